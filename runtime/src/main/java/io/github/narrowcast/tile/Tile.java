@@ -1,0 +1,42 @@
+package io.github.narrowcast.tile;
+
+/**
+ * Multiplies a few rows of A by one panel of B, keeping the sums in registers.
+ *
+ * <p>With {@code r < rows}, {@code j < columns()} and {@code s < steps}:
+ *
+ * <pre>
+ * c[cAt + r * cStride + j] (+)= sum over s of a[aAt + r * aStride + s] . b[bAt + s * columns() + j]
+ * </pre>
+ *
+ * <p>Each tile says what the product of two words is. The caller pads the panel to {@code
+ * columns()} and leaves room for {@link #rows()} rows in A and C; a tile may read and overwrite
+ * that room.
+ */
+public interface Tile {
+  /** {@return the most rows that one call takes: a divisor of 48} */
+  int rows();
+
+  /** {@return the width of a panel, in words: a divisor of 64} */
+  int columns();
+
+  /**
+   * Runs the tile. Positions and strides count words.
+   *
+   * @param rows from 1 to {@link #rows()}
+   * @param steps at least 1
+   * @param add whether the sums start from C rather than from zero
+   */
+  void multiply(
+      float[] a,
+      int aAt,
+      int aStride,
+      float[] b,
+      int bAt,
+      float[] c,
+      int cAt,
+      int cStride,
+      int rows,
+      int steps,
+      boolean add);
+}

@@ -1,0 +1,11 @@
+/** Dtypes, scalars, tensors, and the schedules that generated kernels run on. */
+module io.github.narrowcast {
+  requires transitive jdk.incubator.vector;
+  requires jdk.management;
+  requires static org.jspecify;
+
+  exports io.github.narrowcast;
+  exports io.github.narrowcast.tile;
+
+  uses io.github.narrowcast.tile.Accelerator;
+}

@@ -5,6 +5,7 @@ module io.github.narrowcast {
   requires static org.jspecify;
 
   exports io.github.narrowcast;
+  exports io.github.narrowcast.scalar;
   exports io.github.narrowcast.tile;
 
   uses io.github.narrowcast.tile.Accelerator;

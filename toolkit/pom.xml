@@ -19,6 +19,11 @@
       <artifactId>runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.23.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.github.narrowcast</groupId>
       <artifactId>dsl-annotations</artifactId>
       <scope>provided</scope>

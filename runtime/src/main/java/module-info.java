@@ -6,6 +6,7 @@ module io.github.narrowcast {
 
   exports io.github.narrowcast;
   exports io.github.narrowcast.scalar;
+  exports io.github.narrowcast.spi;
   exports io.github.narrowcast.tile;
 
   uses io.github.narrowcast.tile.Accelerator;

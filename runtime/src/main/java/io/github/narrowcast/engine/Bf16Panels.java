@@ -1,0 +1,140 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.tile.Tile;
+import java.util.Arrays;
+
+/**
+ * Panels of two bf16 values to a word: term {@code s} of the stretch and term {@code s + steps}.
+ *
+ * <p>The tile flushes subnormals, so the smallest exponent of each block and panel is noted. Where
+ * they allow a subnormal input, product or sum, the words are split again for the float tile.
+ */
+final class Bf16Panels extends Panels {
+  private static final int WORDS = 256;
+
+  /**
+   * Sums are multiples of 2^(ex - 7) x 2^(ew - 7), which is normal if the biased sum reaches this.
+   */
+  private static final int SAFE_EXPONENTS = 2 * 127 + 2 * 7 - 126;
+
+  private final Tile exact = RUNS.floatTile();
+
+  Bf16Panels(Tile tile) {
+    super(tile, 2 * WORDS);
+  }
+
+  @Override
+  int termsPerStep() {
+    return 2;
+  }
+
+  @Override
+  void readAlong(
+      Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
+    Step step = worker.step;
+    int most = Math.max(1, Streaming.CACHED / 4 / step.depth);
+    float[] values = worker.raw.floats(2 * most * pitch);
+    for (int first = 0; first < rows; first += most) {
+      int count = Math.min(most, rows - first);
+      operand.read(
+          axis, from + first, count, worker.grid.kAxis, step.k, step.depth, values, 0, 2 * pitch);
+      for (int r = 0; r < count; r++) {
+        if (step.depth < 2 * pitch) {
+          values[2 * r * pitch + step.depth] = 0;
+        }
+        ByteRuns.zipHalves(values, 2 * r * pitch, pitch, pitch, out, (first + r) * pitch);
+      }
+    }
+  }
+
+  @Override
+  void readAcross(
+      Worker worker,
+      Operand operand,
+      int axis,
+      long from,
+      int count,
+      int word,
+      int words,
+      float[] out,
+      int pitch) {
+    Step step = worker.step;
+    int kAxis = worker.grid.kAxis;
+    int steps = wWords(step.depth);
+    int half = words * pitch;
+    int upper = Math.min(words, step.depth - steps - word);
+    float[] values = worker.raw.floats(2 * half);
+    operand.read(kAxis, step.k + word, words, axis, from, count, values, 0, pitch);
+    if (upper > 0) {
+      operand.read(kAxis, step.k + steps + word, upper, axis, from, count, values, half, pitch);
+    }
+    Arrays.fill(values, half + upper * pitch, 2 * half, 0);
+    ByteRuns.zipHalves(values, 0, half, half, out, 0);
+  }
+
+  @Override
+  void noteX(Worker worker, Block block, float[] x) {
+    int exponent = ByteRuns.leastExponent(x, 0, worker.step.rows * block.xWords);
+    note(worker, exponent, worker.rowNotes.floats(0), block.firstRow);
+  }
+
+  @Override
+  void noteW(Worker worker, float[] panel, int at, float[] notes, int notesAt) {
+    int words = wWords(worker.step.depth) * tile.columns();
+    note(worker, ByteRuns.leastExponent(panel, at, words), notes, notesAt);
+  }
+
+  /** Earlier stretches count too, since the tile reads the sums that they left. */
+  private static void note(Worker worker, int exponent, float[] notes, int at) {
+    notes[at] = worker.step.first ? (float) exponent : Math.min(notes[at], (float) exponent);
+  }
+
+  @Override
+  void multiply(Worker worker, Block block) {
+    super.multiply(worker, block);
+    for (int p = 0; p * tile.columns() < worker.step.columns; p++) {
+      if (!isSafe(worker, block, p)) {
+        multiplyExactly(worker, block, p);
+      }
+    }
+  }
+
+  @Override
+  void multiply(Worker worker, Block block, int r, int rows, int p) {
+    if (isSafe(worker, block, p)) {
+      super.multiply(worker, block, r, rows, p);
+    }
+  }
+
+  private boolean isSafe(Worker worker, Block block, int p) {
+    float x = worker.rowNotes.floats(0)[block.firstRow];
+    float w = block.columnNotes()[block.notesAt + p * tile.columns()];
+    return x > 0 && w > 0 && x + w >= SAFE_EXPONENTS;
+  }
+
+  private void multiplyExactly(Worker worker, Block block, int p) {
+    Step step = worker.step;
+    int steps = block.steps;
+    int width = exact.columns();
+    float[] x = worker.raw.floats(2 * Blocked.BLOCK_ROWS * steps);
+    float[] w = worker.slab.floats(2 * steps * width);
+    for (int r = 0; r < step.rows; r++) {
+      ByteRuns.splitHalves(worker.xBlock.floats(0), r * steps, steps, x, 2 * r * steps, steps);
+    }
+    for (int j = 0; j < tile.columns(); j += width) {
+      for (int s = 0; s < steps; s++) {
+        int from = block.panelAt(p) + s * tile.columns() + j;
+        ByteRuns.splitHalves(block.panel(p), from, width, w, s * width, steps * width);
+      }
+      for (int r = 0; r < step.rows; r += exact.rows()) {
+        int at = block.at + r * step.pitch + p * tile.columns() + j;
+        int rows = Math.min(exact.rows(), step.rows - r);
+        float[] sums = worker.sums.floats(0);
+        exact.multiply(
+            x, 2 * r * steps, 2 * steps, w, 0, sums, at, step.pitch, rows, 2 * steps, !step.first);
+      }
+    }
+  }
+}

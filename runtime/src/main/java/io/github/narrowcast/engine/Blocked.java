@@ -1,0 +1,152 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.tile.Tile;
+import java.util.Arrays;
+
+/**
+ * The schedule for many rows. For each stretch of k it lays w out in panels that fill half the
+ * second-level cache, then takes x a block of rows at a time and runs a register tile over both.
+ */
+final class Blocked implements Schedule {
+  /** The rows of x that are read, multiplied and finished together. */
+  static final int BLOCK_ROWS = Grid.ROW_GRANULE;
+
+  /** Rows of words are transposed or spread over panels this many at a time. */
+  private static final int SLAB_ROWS = 16;
+
+  final Panels panels;
+  private final Tile tile;
+
+  Blocked(Panels panels) {
+    this.panels = panels;
+    this.tile = panels.tile;
+  }
+
+  @Override
+  public int maxRows(Grid grid) {
+    return 22 * BLOCK_ROWS;
+  }
+
+  @Override
+  public long maxColumns(Frame frame) {
+    // Panels that are laid out already and are read once need not fit the cache.
+    boolean streamed =
+        frame.packed != null && frame.packed.panels != null && frame.grid.m <= tile.rows();
+    return streamed ? 4096 : 512;
+  }
+
+  @Override
+  public int rowGranule() {
+    return BLOCK_ROWS;
+  }
+
+  @Override
+  public long cost(long rows) {
+    return 1 + rows / (2L * panels.termsPerStep());
+  }
+
+  @Override
+  public void run(Worker worker, long row, int rows, long column, long columns) {
+    Grid grid = worker.grid;
+    Step step = worker.step;
+    PackedOperand<?> operand = worker.frame.packed;
+    PackedPanels packed = operand == null ? null : operand.panels;
+    int pitch = Axes.roundUp((int) columns, Math.max(tile.columns(), 16));
+    long loops = Axes.volume(grid.sizes, grid.loopAxes);
+    boolean onePass = loops == 1 && grid.k <= panels.depth;
+    int keptRows = onePass ? Math.min(rows, BLOCK_ROWS) : rows;
+    float[] sums = worker.sums.floats((Axes.roundUp(keptRows, tile.rows()) + 4) * pitch);
+    Block block = worker.block;
+    block.start(panels, packed, column, pitch, rows);
+    worker.finisher.start();
+    try {
+      for (long loop = 0; loop < loops; loop++) {
+        worker.seekLoop(loop);
+        for (step.k = 0; step.k < grid.k; step.k += step.depth) {
+          step.locate(row, rows, column, (int) columns, pitch);
+          step.depth = (int) Math.min(panels.depth, grid.k - step.k);
+          step.first = loop == 0 && step.k == 0;
+          boolean last = loop == loops - 1 && step.k + step.depth == grid.k;
+          if (packed == null) {
+            int words = panels.wWords(step.depth) * pitch;
+            packW(worker, worker.wBlock.floats(words), 0, worker.columnNotes.floats(0), 0);
+          }
+          for (int i = 0; i < rows; i += BLOCK_ROWS) {
+            step.row = row + i;
+            step.rows = Math.min(BLOCK_ROWS, rows - i);
+            block.next(step, i, onePass ? 0 : i * pitch);
+            packX(worker, block);
+            panels.multiply(worker, block);
+            if (last) {
+              panels.settle(worker, block);
+              worker.finisher.finish(
+                  sums, block.at, pitch, step.row, step.rows, column, step.columns);
+            }
+          }
+        }
+      }
+    } finally {
+      block.release();
+    }
+  }
+
+  /** Lays the step's rows of x out back to back. */
+  private void packX(Worker worker, Block block) {
+    Grid grid = worker.grid;
+    Step step = worker.step;
+    Operand x = worker.x();
+    int words = block.xWords;
+    float[] out = worker.xBlock.floats(BLOCK_ROWS * words);
+    if (step.rows >= 4 && panels.readsAcross() && x.liesAcross(grid.mAxis, grid.kAxis)) {
+      float[] slab = worker.slab.floats(words * BLOCK_ROWS);
+      int pitch = Axes.roundUp(step.rows, 16);
+      panels.readAcross(worker, x, grid.mAxis, step.row, step.rows, 0, words, slab, pitch);
+      RUNS.transpose(slab, 0, pitch, words, step.rows, out, 0, words);
+    } else {
+      panels.readAlong(worker, x, grid.mAxis, step.row, step.rows, out, words);
+    }
+    panels.noteX(worker, block, out);
+  }
+
+  /** Lays the step's columns of w out as panels, back to back, with zeros past the last column. */
+  void packW(Worker worker, float[] out, int at, float[] notes, int notesAt) {
+    Grid grid = worker.grid;
+    Step step = worker.step;
+    Operand w = worker.w();
+    int width = tile.columns();
+    int words = panels.wWords(step.depth);
+    int panelWords = words * width;
+    int count = Math.ceilDiv(step.columns, width);
+    if (panels.readsAcross() && w.liesAcross(grid.nAxis, grid.kAxis)) {
+      float[] slab = worker.slab.floats(SLAB_ROWS * step.pitch);
+      for (int s = 0; s < words; s += SLAB_ROWS) {
+        int rows = Math.min(SLAB_ROWS, words - s);
+        panels.readAcross(
+            worker, w, grid.nAxis, step.column, step.columns, s, rows, slab, step.pitch);
+        for (int p = 0; p < count; p++) {
+          int to = at + p * panelWords + s * width;
+          RUNS.copy(slab, p * width, step.pitch, rows, width, out, to);
+        }
+      }
+    } else {
+      int most = Math.min(SLAB_ROWS, width);
+      float[] slab = worker.slab.floats(most * words);
+      for (int j = 0; j < step.columns; j += most) {
+        int rows = Math.min(most, step.columns - j);
+        panels.readAlong(worker, w, grid.nAxis, step.column + j, rows, slab, words);
+        int to = at + j / width * panelWords + j % width;
+        RUNS.transpose(slab, 0, words, rows, words, out, to, width);
+      }
+    }
+    int used = step.columns - (count - 1) * width;
+    for (int s = 0; used < width && s < words; s++) {
+      int rowAt = at + (count - 1) * panelWords + s * width;
+      Arrays.fill(out, rowAt + used, rowAt + width, 0);
+    }
+    for (int p = 0; p < count; p++) {
+      panels.noteW(worker, out, at + p * panelWords, notes, notesAt + p * width);
+    }
+  }
+}

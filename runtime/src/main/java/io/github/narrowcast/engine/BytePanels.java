@@ -1,0 +1,125 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.tile.Tile;
+import java.util.Arrays;
+
+/**
+ * Panels of four bytes to a word, unsigned for x and signed for w. Shifting the operands into those
+ * ranges moves their zero points, which are then taken out of the finished sums:
+ *
+ * <pre>sum((x - zx)(w - zw)) = sum(x w) - zx sum(w) - zw (sum(x) - depth zx)</pre>
+ */
+final class BytePanels extends Panels {
+  private static final int WORDS = 256;
+  private static final float[] ONES = new float[WORDS];
+
+  static {
+    Arrays.fill(ONES, Float.intBitsToFloat(0x01010101));
+  }
+
+  private final int xShift;
+  private final int wShift;
+  private final boolean xHasZero;
+  private final boolean wHasZero;
+
+  BytePanels(Tile tile, Plan plan, Slot x, Slot w) {
+    super(tile, 4 * WORDS);
+    xShift = x.dtype.isSigned() ? 128 : 0;
+    wShift = w.dtype == DType.U8 ? 128 : 0;
+    xHasZero = xShift != 0 || plan.slot(Slot.zeroOf(x.role)) != null;
+    wHasZero = wShift != 0 || plan.slot(Slot.zeroOf(w.role)) != null;
+  }
+
+  @Override
+  int termsPerStep() {
+    return 4;
+  }
+
+  private int shift(Worker worker, Operand operand) {
+    return operand == worker.w() ? wShift : xShift;
+  }
+
+  @Override
+  void readAlong(
+      Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
+    Step step = worker.step;
+    int shift = shift(worker, operand);
+    byte[] bytes = worker.raw.bytes(4 * rows * pitch);
+    operand.readBytes(axis, from, rows, worker.grid.kAxis, step.k, step.depth, bytes, 4 * pitch, 0);
+    for (int r = 0; step.depth < 4 * pitch && r < rows; r++) {
+      Arrays.fill(bytes, 4 * r * pitch + step.depth, 4 * (r + 1) * pitch, (byte) shift);
+    }
+    ByteRuns.toWords(bytes, shift, out, rows * pitch);
+  }
+
+  @Override
+  void readAcross(
+      Worker worker,
+      Operand operand,
+      int axis,
+      long from,
+      int count,
+      int word,
+      int words,
+      float[] out,
+      int pitch) {
+    Step step = worker.step;
+    int shift = shift(worker, operand);
+    int rows = Math.min(4 * words, step.depth - 4 * word);
+    byte[] bytes = worker.raw.bytes(4 * words * pitch);
+    operand.readBytes(
+        worker.grid.kAxis, step.k + 4L * word, rows, axis, from, count, bytes, pitch, 0);
+    Arrays.fill(bytes, rows * pitch, 4 * words * pitch, (byte) shift);
+    for (int s = 0; s < words; s++) {
+      ByteRuns.zipBytes(bytes, 4 * s * pitch, pitch, shift, out, s * pitch);
+    }
+  }
+
+  @Override
+  void noteX(Worker worker, Block block, float[] x) {
+    float[] sums = worker.rowNotes.floats(0);
+    for (int r = 0; wHasZero && r < worker.step.rows; r++) {
+      int before = worker.step.first ? 0 : Float.floatToRawIntBits(sums[block.firstRow + r]);
+      int sum = ByteRuns.sumUnsigned(x, r * block.xWords, block.xWords);
+      sums[block.firstRow + r] = Float.intBitsToFloat(before + sum);
+    }
+  }
+
+  @Override
+  void noteW(Worker worker, float[] panel, int at, float[] notes, int notesAt) {
+    if (xHasZero) {
+      int steps = wWords(worker.step.depth);
+      tile.multiply(ONES, 0, 0, panel, at, notes, notesAt, 0, 1, steps, !worker.step.first);
+    }
+  }
+
+  @Override
+  void settle(Worker worker, Block block) {
+    if (!xHasZero && !wHasZero) {
+      return;
+    }
+    Grid grid = worker.grid;
+    Step step = worker.step;
+    int terms = (int) Axes.volume(grid.sizes, worker.frame.plan.reducedAxes);
+    float[] zeros = worker.slab.floats(step.pitch);
+    worker.w().zeros(Axes.UNIT, 0, grid.nAxis, step.column, 1, step.columns, zeros);
+    RUNS.addAsInts(zeros, 0, zeros, 0, step.columns, false);
+    for (int r = 0; r < step.rows; r++) {
+      int xZero = worker.x().zeroOf(grid.mAxis, step.row + r) + xShift;
+      int xSum = Float.floatToRawIntBits(worker.rowNotes.floats(0)[block.firstRow + r]);
+      ByteRuns.removeZeros(
+          worker.sums.floats(0),
+          block.at + r * step.pitch,
+          step.columns,
+          xZero,
+          block.columnNotes(),
+          block.notesAt,
+          wHasZero ? xSum - terms * xZero : 0,
+          zeros,
+          wShift);
+    }
+  }
+}

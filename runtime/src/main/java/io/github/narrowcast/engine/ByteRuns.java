@@ -1,0 +1,282 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.spi.Lanes.BYTES;
+import static io.github.narrowcast.spi.Lanes.FLOATS;
+import static io.github.narrowcast.spi.Lanes.INTS;
+import static io.github.narrowcast.spi.Lanes.LANES;
+import static io.github.narrowcast.spi.Lanes.LANE_BYTES;
+import static io.github.narrowcast.spi.Lanes.SHORTS;
+import static jdk.incubator.vector.ByteVector.SPECIES_128;
+import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.B2I;
+import static jdk.incubator.vector.VectorOperators.B2S;
+import static jdk.incubator.vector.VectorOperators.F2I;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.MIN;
+import static jdk.incubator.vector.VectorOperators.S2B;
+import static jdk.incubator.vector.VectorOperators.XOR;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.Metric;
+import io.github.narrowcast.spi.Shuffles;
+import io.github.narrowcast.tile.RowProducts;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.ShortVector;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Prepares and corrects the operands of tiles that take several values to a word. Such tiles exist
+ * only on the vector path. Unless a method says otherwise, it works on to the end of a vector.
+ */
+final class ByteRuns {
+  private static final int EACH_BYTE = 0x01010101;
+  private static final VectorSpecies<Byte> HALF_BYTES =
+      VectorSpecies.of(byte.class, VectorShape.forBitSize(16 * LANES));
+
+  private ByteRuns() {}
+
+  /** Gives each nibble a byte: an integer minus {@code center}, or twice an F4E2M1 value. */
+  static void expandNibbles(
+      byte[] nibbles, int count, DType dtype, int center, byte[] out, int at) {
+    byte sign = (byte) (dtype == DType.I4 ? 8 : 0);
+    byte offset = (byte) (sign + center);
+    for (int i = 0; i < count; i += BYTES.length()) {
+      ShortVector pairs =
+          (ShortVector)
+              ByteVector.fromArray(HALF_BYTES, nibbles, i >> 1).convertShape(B2S, SHORTS, 0);
+      ShortVector spread = pairs.and((short) 0x0F).or(pairs.lanewise(LSHL, 4).and((short) 0x0F00));
+      spread.reinterpretAsBytes().lanewise(XOR, sign).sub(offset).intoArray(out, at + i);
+    }
+    for (int i = at; dtype == DType.F4E2M1 && i < at + count; i += 16) {
+      ByteVector.fromArray(SPECIES_128, out, i).selectFrom(Shuffles.DOUBLED_F4).intoArray(out, i);
+    }
+  }
+
+  /** Flips the bits of {@code mask} in each byte; 128 moves between signed and unsigned. */
+  static void flip(byte[] bytes, int count, int mask) {
+    for (int i = 0; mask != 0 && i < count; i += BYTES.length()) {
+      ByteVector.fromArray(BYTES, bytes, i).lanewise(XOR, (byte) mask).intoArray(bytes, i);
+    }
+  }
+
+  /** Copies every second byte, from {@code parity} on. */
+  static void deinterleave(byte[] bytes, int parity, int count, byte[] out, int at) {
+    for (int i = 0; i < count; i += HALF_BYTES.length()) {
+      ShortVector pairs = ByteVector.fromArray(BYTES, bytes, 2 * i + parity).reinterpretAsShorts();
+      ((ByteVector) pairs.convertShape(S2B, HALF_BYTES, 0)).intoArray(out, at + i);
+    }
+  }
+
+  /** Sums signed bytes. Those up to the next multiple of 16 are zero. */
+  static int sum(byte[] bytes, int at, int count) {
+    IntVector sum = IntVector.zero(INTS);
+    for (int i = 0; i < count; i += LANES) {
+      sum = sum.add(ByteVector.fromArray(LANE_BYTES, bytes, at + i).convertShape(B2I, INTS, 0));
+    }
+    return sum.reduceLanes(ADD);
+  }
+
+  /** Sums the squares of signed bytes. Those up to the next multiple of 16 are zero. */
+  static int sumOfSquares(byte[] bytes, int count) {
+    IntVector sum = IntVector.zero(INTS);
+    for (int i = 0; i < count; i += LANES) {
+      IntVector value =
+          (IntVector) ByteVector.fromArray(LANE_BYTES, bytes, i).convertShape(B2I, INTS, 0);
+      sum = sum.add(value.mul(value));
+    }
+    return sum.reduceLanes(ADD);
+  }
+
+  /** Sums the unsigned bytes of exactly {@code count} words, at most 256. */
+  static int sumUnsigned(float[] words, int at, int count) {
+    IntVector halves = IntVector.zero(INTS);
+    int i = 0;
+    for (; i <= count - LANES; i += LANES) {
+      IntVector word = FloatVector.fromArray(FLOATS, words, at + i).reinterpretAsInts();
+      halves = halves.add(word.and(0x00FF00FF)).add(word.lanewise(LSHR, 8).and(0x00FF00FF));
+    }
+    int sum = halves.and(0xFFFF).add(halves.lanewise(LSHR, 16)).reduceLanes(ADD);
+    for (; i < count; i++) {
+      int word = Float.floatToRawIntBits(words[at + i]);
+      sum += (word & 0xFF) + (word >> 8 & 0xFF) + (word >> 16 & 0xFF) + (word >>> 24);
+    }
+    return sum;
+  }
+
+  /** Copies bytes into words, flipping the bits of {@code mask} in each. */
+  static void toWords(byte[] bytes, int mask, float[] words, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      ByteVector four = ByteVector.fromArray(BYTES, bytes, 4 * i);
+      four.lanewise(XOR, (byte) mask).reinterpretAsFloats().intoArray(words, i);
+    }
+  }
+
+  /** Likewise, for exactly one group. */
+  static void groupWords(byte[] bytes, int at, int group, int mask, float[] words, int wordAt) {
+    for (int i = 0; i < group; i += 16) {
+      ByteVector four = ByteVector.fromArray(SPECIES_128, bytes, at + i);
+      four.lanewise(XOR, (byte) mask).reinterpretAsFloats().intoArray(words, wordAt + i / 4);
+    }
+  }
+
+  /** Turns 32 codes in -8..7 into exactly four words of unsigned nibbles. */
+  static void nibbleWords(byte[] codes, int at, float[] words, int wordAt) {
+    IntVector low = ByteVector.fromArray(SPECIES_128, codes, at).reinterpretAsInts();
+    IntVector high = ByteVector.fromArray(SPECIES_128, codes, at + 16).reinterpretAsInts();
+    IntVector both = low.and(0x0F0F0F0F).or(high.and(0x0F0F0F0F).lanewise(LSHL, 4));
+    both.lanewise(XOR, 0x88888888).reinterpretAsFloats().intoArray(words, wordAt);
+  }
+
+  /** Makes one row of words from four rows of {@code pitch} bytes, flipping the bits of a mask. */
+  static void zipBytes(byte[] bytes, int at, int pitch, int mask, float[] words, int wordAt) {
+    for (int i = 0; i < pitch; i += LANES) {
+      IntVector b0 =
+          (IntVector) ByteVector.fromArray(LANE_BYTES, bytes, at + i).convertShape(B2I, INTS, 0);
+      IntVector b1 =
+          (IntVector)
+              ByteVector.fromArray(LANE_BYTES, bytes, at + pitch + i).convertShape(B2I, INTS, 0);
+      IntVector b2 =
+          (IntVector)
+              ByteVector.fromArray(LANE_BYTES, bytes, at + 2 * pitch + i)
+                  .convertShape(B2I, INTS, 0);
+      IntVector b3 =
+          (IntVector)
+              ByteVector.fromArray(LANE_BYTES, bytes, at + 3 * pitch + i)
+                  .convertShape(B2I, INTS, 0);
+      IntVector low = b0.and(0xFF).or(b1.and(0xFF).lanewise(LSHL, 8));
+      IntVector high = b2.and(0xFF).or(b3.lanewise(LSHL, 8));
+      IntVector word = low.or(high.lanewise(LSHL, 16)).lanewise(XOR, mask * EACH_BYTE);
+      word.reinterpretAsFloats().intoArray(words, wordAt + i);
+    }
+  }
+
+  /** Joins floats that are exact in bf16 with those {@code distance} later, two to a word. */
+  static void zipHalves(
+      float[] values, int at, int distance, int count, float[] words, int wordAt) {
+    for (int i = 0; i < count; i += LANES) {
+      IntVector low = FloatVector.fromArray(FLOATS, values, at + i).reinterpretAsInts();
+      IntVector high = FloatVector.fromArray(FLOATS, values, at + distance + i).reinterpretAsInts();
+      low.lanewise(LSHR, 16)
+          .or(high.and(0xFFFF0000))
+          .reinterpretAsFloats()
+          .intoArray(words, wordAt + i);
+    }
+  }
+
+  /** Undoes {@link #zipHalves} for exactly {@code count} words. */
+  static void splitHalves(
+      float[] words, int wordAt, int count, float[] values, int at, int distance) {
+    int i = 0;
+    for (; i <= count - LANES; i += LANES) {
+      IntVector word = FloatVector.fromArray(FLOATS, words, wordAt + i).reinterpretAsInts();
+      word.lanewise(LSHL, 16).reinterpretAsFloats().intoArray(values, at + i);
+      word.and(0xFFFF0000).reinterpretAsFloats().intoArray(values, at + distance + i);
+    }
+    for (; i < count; i++) {
+      int word = Float.floatToRawIntBits(words[wordAt + i]);
+      values[at + i] = Float.intBitsToFloat(word << 16);
+      values[at + distance + i] = Float.intBitsToFloat(word & 0xFFFF0000);
+    }
+  }
+
+  /**
+   * At most the least biased exponent of the non-zero bf16 values in exactly {@code count} words.
+   */
+  static int leastExponent(float[] words, int at, int count) {
+    // Subtracting one sends zeros to the top, where they cannot be the least.
+    ShortVector lanes = ShortVector.broadcast(SHORTS, Short.MAX_VALUE);
+    int i = 0;
+    for (; i <= count - LANES; i += LANES) {
+      ShortVector pairs = FloatVector.fromArray(FLOATS, words, at + i).reinterpretAsShorts();
+      lanes = lanes.min(pairs.sub((short) 1).and(Short.MAX_VALUE));
+    }
+    int least = lanes.reduceLanes(MIN);
+    for (; i < count; i++) {
+      int word = Float.floatToRawIntBits(words[at + i]);
+      least = Math.min(least, Math.min((word - 1) & 0x7FFF, ((word >> 16) - 1) & 0x7FFF));
+    }
+    return least >> 7;
+  }
+
+  /** Subtracts {@code xZero * wSum + (wZero - wShift) * xCentered} from each int. */
+  static void removeZeros(
+      float[] sums,
+      int at,
+      int count,
+      int xZero,
+      float[] wSums,
+      int wSumsAt,
+      int xCentered,
+      float[] wZeros,
+      int wShift) {
+    for (int i = 0; i < count; i += LANES) {
+      IntVector sum = FloatVector.fromArray(FLOATS, sums, at + i).reinterpretAsInts();
+      IntVector wSum = FloatVector.fromArray(FLOATS, wSums, wSumsAt + i).reinterpretAsInts();
+      IntVector wZero = FloatVector.fromArray(FLOATS, wZeros, i).reinterpretAsInts().sub(wShift);
+      sum.sub(wSum.mul(xZero))
+          .sub(wZero.mul(xCentered))
+          .reinterpretAsFloats()
+          .intoArray(sums, at + i);
+    }
+  }
+
+  /**
+   * Turns the {@link RowProducts.Moments} of some rows into their sums or distances, and adds
+   * those.
+   */
+  static void addMoments(
+      int[] moments,
+      int rows,
+      float[] wZeros,
+      int wShift,
+      int depth,
+      int xZero,
+      int xCentered,
+      int xNorm,
+      @Nullable Metric metric,
+      float[] sums,
+      int at,
+      int plane) {
+    int count = metric == null || metric == Metric.SQUARED_L2 ? 1 : 3;
+    for (int part = 0; part < count; part++, at += plane) {
+      // Each result is a combination of the dot product and the two squared norms.
+      boolean distance = metric == Metric.SQUARED_L2;
+      int dots = distance ? -2 : part == 0 ? 1 : 0;
+      int wNorms = distance || part == 1 ? 1 : 0;
+      int xNorms = distance || part == 2 ? xNorm : 0;
+      for (int i = 0; i < rows; i += LANES) {
+        IntVector wZero =
+            ((IntVector) FloatVector.fromArray(FLOATS, wZeros, i).convert(F2I, 0)).add(wShift);
+        IntVector wSum = IntVector.fromArray(INTS, moments, RowProducts.MAX_ROWS + i);
+        IntVector squares = IntVector.fromArray(INTS, moments, 2 * RowProducts.MAX_ROWS + i);
+        IntVector dot =
+            IntVector.fromArray(INTS, moments, i).sub(wSum.mul(xZero)).sub(wZero.mul(xCentered));
+        IntVector wNorm = squares.sub(wZero.mul(wSum.add(wSum).sub(wZero.mul(depth))));
+        IntVector result = dot.mul(dots).add(wNorm.mul(wNorms)).add(xNorms);
+        IntVector before = FloatVector.fromArray(FLOATS, sums, at + i).reinterpretAsInts();
+        before
+            .add(result, INTS.indexInRange(i, rows))
+            .reinterpretAsFloats()
+            .intoArray(sums, at + i);
+      }
+    }
+  }
+
+  /** The dot product of exactly {@code count} floats, a multiple of 8, in a fixed order. */
+  static float dot(float[] a, int at, float[] b, int count) {
+    FloatVector sum = FloatVector.zero(FloatVector.SPECIES_128);
+    for (int i = 0; i < count; i += 8) {
+      FloatVector low =
+          FloatVector.fromArray(FloatVector.SPECIES_128, a, at + i)
+              .mul(FloatVector.fromArray(FloatVector.SPECIES_128, b, i));
+      FloatVector high = FloatVector.fromArray(FloatVector.SPECIES_128, a, at + i + 4);
+      sum = sum.add(high.fma(FloatVector.fromArray(FloatVector.SPECIES_128, b, i + 4), low));
+    }
+    return (sum.lane(0) + sum.lane(1)) + (sum.lane(2) + sum.lane(3));
+  }
+}

@@ -1,0 +1,90 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.spi.ColumnLoop;
+import java.util.Arrays;
+import java.util.Objects;
+
+/** Streams rows of w that lie along n. Small integers are summed in floats, which is exact. */
+final class ColumnStream extends Streaming {
+  static final ColumnStream INSTANCE = new ColumnStream();
+
+  private ColumnStream() {}
+
+  @Override
+  int depth() {
+    return ExactPanels.EXACT_DEPTH;
+  }
+
+  @Override
+  void accumulate(Worker worker, Step step) {
+    Grid grid = worker.grid;
+    Operand w = worker.w();
+    ColumnLoop loop = Objects.requireNonNull(w.slot().columns);
+    int xPitch = Axes.roundUp(step.depth, 4);
+    float[] x = worker.xBlock.floats(step.rows * xPitch);
+    worker.x().read(grid.mAxis, step.row, step.rows, grid.kAxis, step.k, step.depth, x, 0, xPitch);
+    for (int r = 0; r < step.rows; r++) {
+      Arrays.fill(x, r * xPitch + step.depth, (r + 1) * xPitch, 0);
+    }
+    float[] zeros = worker.columnNotes.floats(step.columns);
+    if (w.zero.present) {
+      w.zero.sample(Axes.UNIT, 0, grid.nAxis, step.column, 1, step.columns, zeros);
+    }
+    boolean ints = worker.frame.plan.integerSum;
+    int words = step.rows * step.pitch;
+    float[] sums = ints ? worker.slab.floats(words) : worker.sums.floats(0);
+    if (ints) {
+      RUNS.fill(sums, 0, words, 0);
+    }
+
+    long stride = w.stride(grid.kAxis);
+    long first = w.data.index(grid.kAxis, step.k, grid.nAxis, step.column);
+    boolean direct = w.data.isDirect(loop.takesSegments(), first | stride, 1);
+    int most = direct && step.rows == 1 ? step.depth : Math.max(4, CACHED / step.pitch & ~3);
+    for (int k = 0, depth; k < step.depth; k += depth) {
+      int left = step.depth - k;
+      depth = left < 4 ? 4 : Math.min(most, left) & ~3;
+      boolean copies = !direct || left < 4;
+      Object rows =
+          copies
+              ? copy(worker, step, first + k * stride, stride, left, depth)
+              : w.data.binding.memory;
+      for (int r = 0; r < step.rows; r++) {
+        loop.multiply(
+            x,
+            r * xPitch + k,
+            rows,
+            copies ? 0 : first + k * stride,
+            copies ? step.pitch : stride,
+            depth,
+            step.columns,
+            zeros,
+            sums,
+            r * step.pitch);
+      }
+    }
+    if (ints) {
+      RUNS.addAsInts(sums, 0, worker.sums.floats(0), 0, words, true);
+    }
+  }
+
+  /**
+   * Copies {@code depth} rows, with rows of zeros in place of those past the {@code left} there
+   * are.
+   */
+  private static Object copy(
+      Worker worker, Step step, long index, long stride, int left, int depth) {
+    Binding w = worker.w().data.binding;
+    Object rows = worker.wBlock.array(w.slot.dtype, depth * step.pitch);
+    for (int k = 0; k < Math.min(left, depth); k++) {
+      Elements.gather(w, index + k * stride, 1, step.columns, rows, k * step.pitch);
+    }
+    if (left < depth) {
+      int units = w.slot.isNibbles() ? step.pitch / 2 : step.pitch;
+      Elements.clear(rows, left * units, depth * units);
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,49 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.tile.Tile;
+
+/** Panels with one value to a word: a float, or an int for sums of wide integers. */
+class FloatPanels extends Panels {
+  private final boolean ints;
+
+  FloatPanels(Tile tile, boolean ints) {
+    super(tile, ExactPanels.EXACT_DEPTH);
+    this.ints = ints;
+  }
+
+  @Override
+  final int termsPerStep() {
+    return 1;
+  }
+
+  @Override
+  final void readAlong(
+      Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
+    Step step = worker.step;
+    operand.read(axis, from, rows, worker.grid.kAxis, step.k, step.depth, out, 0, pitch);
+    toInts(operand, out, rows * pitch);
+  }
+
+  @Override
+  final void readAcross(
+      Worker worker,
+      Operand operand,
+      int axis,
+      long from,
+      int count,
+      int word,
+      int words,
+      float[] out,
+      int pitch) {
+    operand.read(worker.grid.kAxis, worker.step.k + word, words, axis, from, count, out, 0, pitch);
+    toInts(operand, out, words * pitch);
+  }
+
+  private void toInts(Operand operand, float[] run, int count) {
+    if (ints && !operand.slot().intRuns) {
+      RUNS.addAsInts(run, 0, run, 0, count, false);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.Format;
+
+/** Quantizes to Q8_0 and Q4_0 with the arithmetic of ggml, and lays out their blocks. */
+final class Ggml {
+  static final int BLOCK = 32;
+
+  /** The float just under a half: adding it and truncating rounds halves away from zero. */
+  private static final float HALF = Math.nextDown(0.5f);
+
+  private Ggml() {}
+
+  /**
+   * Gives each block its stored codes and its scale, rounded to f16. The scale is NaN if the block
+   * holds a NaN or an infinity, or is too large for f16.
+   */
+  static void quantize(
+      Format format, float[] run, int at, int blocks, byte[] codes, float[] scales, float[] work) {
+    boolean bytes = format == Format.Q8_0;
+    RUNS.fill(scales, 0, blocks, 0);
+    RUNS.extremes(run, at, blocks * BLOCK, BLOCK, bytes ? Runs.Reach.BOTH : Runs.Reach.UP, scales);
+    if (!bytes) {
+      RUNS.fill(work, 0, blocks, 0);
+      RUNS.extremes(run, at, blocks * BLOCK, BLOCK, Runs.Reach.DOWN, work);
+    }
+    for (int b = 0; b < blocks; b++) {
+      float scale =
+          bytes ? scales[b] / 127 : farthest(scales[b], work[b], run, at + b * BLOCK) / -8;
+      float inverse = 1 / scale;
+      float stored = Float.float16ToFloat(Float.floatToFloat16(scale));
+      boolean finite = Float.isFinite(stored);
+      scales[b] = finite ? stored : Float.NaN;
+      work[b] = finite && Float.isFinite(inverse) ? inverse : 0;
+    }
+    RUNS.truncate(run, at, blocks, work, bytes ? HALF : 8.5f, bytes, bytes ? 127 : 15, codes);
+  }
+
+  /** The first element of the largest magnitude, with its sign. */
+  private static float farthest(float up, float down, float[] run, int at) {
+    if (up != down) {
+      return up > down ? up : down > up ? -down : Float.NaN;
+    }
+    while (Math.abs(run[at]) != up) {
+      at++;
+    }
+    return up == 0 ? 0 : run[at];
+  }
+
+  /** Writes blocks as a file holds them. */
+  static void store(Format format, byte[] codes, float[] scales, int blocks, byte[] out) {
+    for (int b = 0, at = 0; b < blocks; b++, at += format.blockBytes()) {
+      short scale = Float.floatToFloat16(scales[b]);
+      out[at] = (byte) scale;
+      out[at + 1] = (byte) (scale >> 8);
+      if (format == Format.Q8_0) {
+        System.arraycopy(codes, b * BLOCK, out, at + 2, BLOCK);
+      } else {
+        RUNS.pairHalves(codes, b * BLOCK, out, at + 2);
+      }
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.Format;
+import io.github.narrowcast.scalar.Codes;
+import io.github.narrowcast.spi.Unpack;
+import io.github.narrowcast.tile.ScaledLayout;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * A stretch of a block-scaled row in one common form: a signed byte per element, and a scale and
+ * perhaps a minimum per group. It comes from a block format, from codes with separate scales, or
+ * from floats rounded to Q8_0.
+ */
+final class Groups {
+  private static final ScaledLayout[] LAYOUTS = {
+    new ScaledLayout(4, 32, false), new ScaledLayout(4, 32, true),
+    new ScaledLayout(8, 32, false), new ScaledLayout(8, 32, true),
+    new ScaledLayout(8, 16, false), new ScaledLayout(8, 16, true)
+  };
+
+  private final Scratch codes = new Scratch();
+  private final Scratch scales = new Scratch();
+  private final Scratch minimums = new Scratch();
+  private final Scratch work = new Scratch();
+
+  /** The elements under one scale of an operand that may meet a quantized one. */
+  static int group(Plan plan, Slot w) {
+    if (w.unpack != null) {
+      return w.unpack.group();
+    }
+    return Objects.requireNonNull(plan.slot(Slot.scaleOf(w.role))).block % 32 == 0 ? 32 : 16;
+  }
+
+  /** The panel layout for such an operand. */
+  static ScaledLayout layout(Frame frame, Slot w) {
+    boolean nibbles =
+        w.unpack != null ? w.unpack.fitsNibbles() : w.isNibbles() && w.dtype.isInteger();
+    boolean minimums = w.unpack != null ? w.unpack.hasMinimums() : nibbles && !isCentered(frame, w);
+    int kind = group(frame.plan, w) == 16 ? 4 : nibbles ? 0 : 2;
+    return LAYOUTS[kind + (minimums ? 1 : 0)];
+  }
+
+  /** Whether the zero point of every 4-bit code is the middle of its range. */
+  private static boolean isCentered(Frame frame, Slot w) {
+    Slot zero = frame.plan.slot(Slot.zeroOf(w.role));
+    if (zero == null) {
+      return w.dtype.isSigned();
+    }
+    Binding point = frame.binding(zero.role);
+    if (zero.axisMask != 0) {
+      return false;
+    }
+    return Codes.get(zero.dtype, point.memory, point.start()) == center(w);
+  }
+
+  private static int center(Slot w) {
+    return w.dtype == DType.U4 ? 8 : 0;
+  }
+
+  byte[] codes() {
+    return codes.bytes(0);
+  }
+
+  float[] scales() {
+    return scales.floats(0);
+  }
+
+  float[] minimums() {
+    return minimums.floats(0);
+  }
+
+  private void reserve(int count) {
+    codes.bytes(count);
+    scales.floats(count / 16);
+    minimums.floats(count / 16);
+  }
+
+  /** Takes whole blocks of a format. */
+  void unpack(Binding from, long index, int count) {
+    reserve(count);
+    Unpack loop = Objects.requireNonNull(from.slot.unpack);
+    Format format = Objects.requireNonNull(from.slot.format);
+    int blocks = count / format.blockLength();
+    long offset = from.blockOffset(format, index);
+    if (from.suits(loop.takesSegments())) {
+      loop.unpack(from.memory, offset, blocks, codes(), scales(), minimums());
+    } else {
+      byte[] copy = work.bytes(blocks * format.blockBytes());
+      Elements.readUnits(from, offset, blocks * format.blockBytes(), copy, 0);
+      loop.unpack(copy, 0, blocks, codes(), scales(), minimums());
+    }
+  }
+
+  /** Takes whole blocks of a format and gives their values. */
+  void dequantize(Binding from, long index, int count, float[] run, int at) {
+    unpack(from, index, count);
+    Unpack loop = Objects.requireNonNull(from.slot.unpack);
+    float[] addends = loop.hasMinimums() ? minimums() : null;
+    RUNS.widen(codes(), scales(), addends, loop.group(), count, run, at);
+  }
+
+  /** Takes the worker's stretch of one row of w, and pads it with zeros. */
+  void read(Worker worker, Operand w, long row, int group, int padded, boolean hasMinimums) {
+    Grid grid = worker.grid;
+    long k = worker.step.k;
+    int count = worker.step.depth;
+    int groups = Math.ceilDiv(count, group);
+    reserve(padded);
+    Slot slot = w.slot();
+    if (slot.format != null) {
+      unpack(w.data.binding, w.data.index(grid.nAxis, row, grid.kAxis, k), count);
+    } else {
+      w.readBytes(grid.nAxis, row, 1, grid.kAxis, k, count, codes(), 0, center(slot));
+      float[] factors = w.scales(grid.nAxis, row, grid.kAxis, k, group, groups, scales());
+      if (hasMinimums) {
+        float[] zeros = w.zeros(grid.nAxis, row, grid.kAxis, k, group, groups, minimums());
+        float center = (float) center(slot);
+        for (int g = 0; g < groups; g++) {
+          zeros[g] = (center - zeros[g]) * factors[g];
+        }
+      }
+      if (slot.dtype == DType.F4E2M1) {
+        for (int g = 0; g < groups; g++) {
+          factors[g] *= 0.5f; // The codes were doubled to make them integers.
+        }
+      }
+    }
+    if (count < padded) {
+      Arrays.fill(codes(), count, padded, (byte) 0);
+      Arrays.fill(scales(), groups, padded / group, 0);
+      Arrays.fill(minimums(), groups, padded / group, 0);
+    }
+  }
+
+  /** Takes the worker's stretch of one row of floats, padded with zeros, as Q8_0. */
+  void quantize(Worker worker, Operand x, int rowAxis, long row, int padded) {
+    int kAxis = worker.grid.kAxis;
+    int count = worker.step.depth;
+    float[] run = work.floats(padded);
+    x.data.read(x.data.index(rowAxis, row, kAxis, worker.step.k), x.stride(kAxis), count, run, 0);
+    Arrays.fill(run, count, padded, 0);
+    quantize(Format.Q8_0, run, 0, padded);
+  }
+
+  /** Takes whole blocks of floats, as Q8_0 or Q4_0 would store them. */
+  void quantize(Format format, float[] run, int at, int count) {
+    reserve(count);
+    Ggml.quantize(format, run, at, count / Ggml.BLOCK, codes(), scales(), minimums());
+  }
+
+  /**
+   * Replaces floats by their values in Q8_0. Words up to the end of the last block are overwritten.
+   */
+  void roundToQ8(float[] run, int at, int count) {
+    int padded = Axes.roundUp(count, Ggml.BLOCK);
+    Arrays.fill(run, at + count, at + padded, 0);
+    quantize(Format.Q8_0, run, at, padded);
+    RUNS.widen(codes(), scales(), null, Ggml.BLOCK, padded, run, at);
+  }
+}

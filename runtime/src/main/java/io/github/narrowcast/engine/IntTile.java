@@ -1,0 +1,79 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+import static io.github.narrowcast.spi.Lanes.FLOATS;
+import static io.github.narrowcast.spi.Lanes.LANES;
+
+import io.github.narrowcast.tile.Tile;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+
+/**
+ * The tile of wrapping ints, for operands too wide to be exact in floats: two rows by four vectors.
+ */
+final class IntTile implements Tile {
+  private static final int COLUMNS = 4 * LANES;
+
+  @Override
+  public int rows() {
+    return 2;
+  }
+
+  @Override
+  public int columns() {
+    return COLUMNS;
+  }
+
+  @Override
+  public void multiply(
+      float[] a,
+      int aAt,
+      int aStride,
+      float[] b,
+      int bAt,
+      float[] c,
+      int cAt,
+      int cStride,
+      int rows,
+      int steps,
+      boolean add) {
+    for (int r = 0; !add && r < 2; r++) {
+      RUNS.fill(c, cAt + r * cStride, COLUMNS, 0);
+    }
+    IntVector c00 = FloatVector.fromArray(FLOATS, c, cAt).reinterpretAsInts();
+    IntVector c01 = FloatVector.fromArray(FLOATS, c, cAt + LANES).reinterpretAsInts();
+    IntVector c02 = FloatVector.fromArray(FLOATS, c, cAt + 2 * LANES).reinterpretAsInts();
+    IntVector c03 = FloatVector.fromArray(FLOATS, c, cAt + 3 * LANES).reinterpretAsInts();
+    IntVector c10 = FloatVector.fromArray(FLOATS, c, cAt + cStride).reinterpretAsInts();
+    IntVector c11 = FloatVector.fromArray(FLOATS, c, cAt + cStride + LANES).reinterpretAsInts();
+    IntVector c12 = FloatVector.fromArray(FLOATS, c, cAt + cStride + 2 * LANES).reinterpretAsInts();
+    IntVector c13 = FloatVector.fromArray(FLOATS, c, cAt + cStride + 3 * LANES).reinterpretAsInts();
+    for (int s = 0; s < steps; s++) {
+      IntVector a0 = FloatVector.broadcast(FLOATS, a[aAt + s]).reinterpretAsInts();
+      IntVector a1 = FloatVector.broadcast(FLOATS, a[aAt + aStride + s]).reinterpretAsInts();
+      IntVector b0 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS).reinterpretAsInts();
+      c00 = c00.add(a0.mul(b0));
+      c10 = c10.add(a1.mul(b0));
+      IntVector b1 =
+          FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + LANES).reinterpretAsInts();
+      c01 = c01.add(a0.mul(b1));
+      c11 = c11.add(a1.mul(b1));
+      IntVector b2 =
+          FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 2 * LANES).reinterpretAsInts();
+      c02 = c02.add(a0.mul(b2));
+      c12 = c12.add(a1.mul(b2));
+      IntVector b3 =
+          FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 3 * LANES).reinterpretAsInts();
+      c03 = c03.add(a0.mul(b3));
+      c13 = c13.add(a1.mul(b3));
+    }
+    c00.reinterpretAsFloats().intoArray(c, cAt);
+    c01.reinterpretAsFloats().intoArray(c, cAt + LANES);
+    c02.reinterpretAsFloats().intoArray(c, cAt + 2 * LANES);
+    c03.reinterpretAsFloats().intoArray(c, cAt + 3 * LANES);
+    c10.reinterpretAsFloats().intoArray(c, cAt + cStride);
+    c11.reinterpretAsFloats().intoArray(c, cAt + cStride + LANES);
+    c12.reinterpretAsFloats().intoArray(c, cAt + cStride + 2 * LANES);
+    c13.reinterpretAsFloats().intoArray(c, cAt + cStride + 3 * LANES);
+  }
+}

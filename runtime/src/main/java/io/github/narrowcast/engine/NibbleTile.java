@@ -1,0 +1,118 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+import static io.github.narrowcast.spi.Lanes.FLOATS;
+import static io.github.narrowcast.spi.Lanes.LANES;
+import static io.github.narrowcast.spi.Lanes.SHORTS;
+import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.I2F;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+
+import io.github.narrowcast.tile.ScaledLayout;
+import io.github.narrowcast.tile.Tile;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.ShortVector;
+
+/**
+ * The block-scaled tile for 4-bit codes on the Vector API, one row by four vectors.
+ *
+ * <p>A short holds four codes, {@code w = n0 + 16 n1 + 256 n2 + 4096 n3}. Modulo 2^16 their sum of
+ * products is {@code w x0 + (w >>> 4)(x1 - 16 x0) + (w >>> 8)(x2 - 16 x1) + (w >>> 12)(x3 - 16
+ * x2)}, so no code is masked out. Sixteen products fit a signed short. In a row of A those sixteen
+ * words of multipliers take the place of the layout's eight words of bytes.
+ */
+final class NibbleTile implements Tile {
+  static final int A_WORDS = 16 + 3;
+  private static final int COLUMNS = 4 * LANES;
+
+  private final int bWords;
+  private final boolean minimums;
+
+  NibbleTile(ScaledLayout layout) {
+    bWords = layout.bWords();
+    minimums = layout.minimums();
+  }
+
+  /** Writes the multipliers for 32 codes: four words for each of the four shifts. */
+  static void multipliers(byte[] codes, int at, float[] out, int outAt) {
+    ShortVector low = ByteVector.fromArray(ByteVector.SPECIES_128, codes, at).reinterpretAsShorts();
+    ShortVector high =
+        ByteVector.fromArray(ByteVector.SPECIES_128, codes, at + 16).reinterpretAsShorts();
+    ShortVector x0 = low.lanewise(LSHL, 8).lanewise(ASHR, 8);
+    ShortVector x1 = high.lanewise(LSHL, 8).lanewise(ASHR, 8);
+    ShortVector x2 = low.lanewise(ASHR, 8);
+    ShortVector x3 = high.lanewise(ASHR, 8);
+    x0.reinterpretAsFloats().intoArray(out, outAt);
+    x1.sub(x0.lanewise(LSHL, 4)).reinterpretAsFloats().intoArray(out, outAt + 4);
+    x2.sub(x1.lanewise(LSHL, 4)).reinterpretAsFloats().intoArray(out, outAt + 8);
+    x3.sub(x2.lanewise(LSHL, 4)).reinterpretAsFloats().intoArray(out, outAt + 12);
+  }
+
+  @Override
+  public int rows() {
+    return 1;
+  }
+
+  @Override
+  public int columns() {
+    return COLUMNS;
+  }
+
+  @Override
+  public void multiply(
+      float[] a,
+      int aAt,
+      int aStride,
+      float[] b,
+      int bAt,
+      float[] c,
+      int cAt,
+      int cStride,
+      int rows,
+      int steps,
+      boolean add) {
+    if (!add) {
+      RUNS.fill(c, cAt, COLUMNS, 0);
+    }
+    for (int s = 0; s < steps; s++, aAt += A_WORDS, bAt += bWords * COLUMNS) {
+      group(a, aAt, b, bAt, c, cAt);
+      for (int j = 0; minimums && j < COLUMNS; j += LANES) {
+        FloatVector.fromArray(FLOATS, b, bAt + 5 * COLUMNS + j)
+            .fma(
+                FloatVector.broadcast(FLOATS, a[aAt + 18]),
+                FloatVector.fromArray(FLOATS, c, cAt + j))
+            .intoArray(c, cAt + j);
+      }
+    }
+  }
+
+  private static void group(float[] a, int aAt, float[] b, int bAt, float[] c, int cAt) {
+    for (int j = 0; j < COLUMNS; j += LANES) {
+      ShortVector sum = ShortVector.zero(SHORTS);
+      for (int word = 0; word < 4; word++) {
+        ShortVector w =
+            FloatVector.fromArray(FLOATS, b, bAt + word * COLUMNS + j).reinterpretAsShorts();
+        ShortVector m0 = FloatVector.broadcast(FLOATS, a[aAt + word]).reinterpretAsShorts();
+        ShortVector m1 = FloatVector.broadcast(FLOATS, a[aAt + 4 + word]).reinterpretAsShorts();
+        ShortVector m2 = FloatVector.broadcast(FLOATS, a[aAt + 8 + word]).reinterpretAsShorts();
+        ShortVector m3 = FloatVector.broadcast(FLOATS, a[aAt + 12 + word]).reinterpretAsShorts();
+        ShortVector low = w.mul(m0).add(w.lanewise(LSHR, 4).mul(m1));
+        ShortVector high = w.lanewise(LSHR, 8).mul(m2).add(w.lanewise(LSHR, 12).mul(m3));
+        sum = sum.add(low.add(high));
+      }
+      IntVector pair = sum.reinterpretAsInts();
+      IntVector dot =
+          pair.lanewise(LSHL, 16)
+              .lanewise(ASHR, 16)
+              .add(pair.lanewise(ASHR, 16))
+              .add(Float.floatToRawIntBits(a[aAt + 17]));
+      FloatVector scale = FloatVector.fromArray(FLOATS, b, bAt + 4 * COLUMNS + j).mul(a[aAt + 16]);
+      ((FloatVector) dot.convert(I2F, 0))
+          .fma(scale, FloatVector.fromArray(FLOATS, c, cAt + j))
+          .intoArray(c, cAt + j);
+    }
+  }
+}

@@ -1,0 +1,204 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.Format;
+import io.github.narrowcast.spi.Role;
+
+/** Reads an input or output as real values, with its zero point and scales. */
+final class Operand {
+  final Cursor data;
+  final Cursor zero;
+  final Cursor scale;
+  final Cursor factor;
+  private final Worker worker;
+  private final Scratch zeros = new Scratch();
+  private final Scratch scales = new Scratch();
+
+  Operand(Worker worker, Role role) {
+    this.worker = worker;
+    data = worker.newCursor(role);
+    zero = worker.newCursor(Slot.zeroOf(role));
+    scale = worker.newCursor(Slot.scaleOf(role));
+    factor = worker.newCursor(Slot.factorOf(role));
+  }
+
+  Slot slot() {
+    return data.binding.slot;
+  }
+
+  long stride(int axis) {
+    return data.binding.strides[axis];
+  }
+
+  /** Whether runs along the free axis are cheaper to read than runs along k. */
+  boolean liesAcross(int freeAxis, int kAxis) {
+    return stride(freeAxis) == 1
+        && data.binding.isLinear(freeAxis)
+        && (stride(kAxis) != 1 || worker.grid.sizes[kAxis] == 1)
+        && !slot().quantized;
+  }
+
+  /**
+   * Whether the rows of a rectangle lie back to back, in memory and {@code pitch} apart in a run.
+   */
+  boolean isDense(int rowAxis, int axis, int count, int pitch) {
+    return pitch == count
+        && stride(rowAxis) == count * stride(axis)
+        && data.binding.isLinear(rowAxis);
+  }
+
+  /** Reads rows of values, {@code pitch} apart, as they enter a sum or leave a conversion. */
+  void read(
+      int rowAxis,
+      long row,
+      int rows,
+      int axis,
+      long from,
+      int count,
+      float[] run,
+      int at,
+      int pitch) {
+    Slot slot = slot();
+    boolean scaled = slot.scaledFirst && scale.present;
+    if (slot.format == null
+        && !zero.present
+        && !scaled
+        && !slot.quantized
+        && isDense(rowAxis, axis, count, pitch)) {
+      data.read(data.index(rowAxis, row, axis, from), stride(axis), rows * count, run, at);
+      return;
+    }
+    for (int r = 0; r < rows; r++, at += pitch) {
+      long index = data.index(rowAxis, row + r, axis, from);
+      if (slot.format == null) {
+        data.read(index, stride(axis), count, run, at);
+      } else {
+        dequantize(slot.format, index, stride(axis), count, run, at);
+      }
+      if (zero.present || scaled) {
+        applySides(rowAxis, row + r, axis, from, count, run, at, scaled, false);
+      }
+      if (slot.quantized) {
+        worker.groups.roundToQ8(run, at, count);
+      }
+    }
+  }
+
+  private void dequantize(Format format, long index, long stride, int count, float[] run, int at) {
+    Groups groups = worker.groups;
+    int length = format.blockLength();
+    if (stride == 1 && index % length == 0 && count % length == 0) {
+      groups.dequantize(data.binding, index, count, run, at);
+      return;
+    }
+    // The sum runs across the blocks, so each element is picked out of its own.
+    float[] block = worker.staging.floats(length);
+    for (int i = 0; i < count; i++, index += stride) {
+      groups.dequantize(data.binding, index - index % length, length, block, 0);
+      run[at + i] = block[(int) (index % length)];
+    }
+  }
+
+  /** Turns stored values into real ones, or with {@code inverse} real ones into those to store. */
+  void applySides(
+      int rowAxis,
+      long row,
+      int axis,
+      long from,
+      int count,
+      float[] run,
+      int at,
+      boolean scaled,
+      boolean inverse) {
+    int zeroStep = zero.granule(axis);
+    int scaleStep = scaled ? scale.granule(axis) : 0;
+    int step =
+        zeroStep == 0 || scaleStep == 0 ? zeroStep + scaleStep : Math.min(zeroStep, scaleStep);
+    int skipped = step <= 1 ? 0 : (int) (from % step);
+    step = step == 0 ? count : step;
+    int values = (int) Math.ceilDiv((long) skipped + count, step);
+    float[] zeroRun = zeros(rowAxis, row, axis, from - skipped, step, values, zeros.floats(values));
+    float[] scaleRun = scales.floats(values);
+    if (scaled) {
+      scales(rowAxis, row, axis, from - skipped, step, values, scaleRun);
+    } else {
+      RUNS.fill(scaleRun, 0, values, 1);
+    }
+    if (inverse) {
+      boolean rounds = zero.present;
+      RUNS.quantize(run, at, count, zeroRun, scaleRun, step, skipped, rounds);
+    } else {
+      RUNS.dequantize(run, at, count, zeroRun, scaleRun, step, skipped);
+    }
+  }
+
+  /** Samples the zero point, which is 0 if there is none. */
+  float[] zeros(int rowAxis, long row, int axis, long from, int step, int count, float[] out) {
+    if (zero.present) {
+      zero.sample(rowAxis, row, axis, from, step, count, out);
+    } else {
+      RUNS.fill(out, 0, count, 0);
+    }
+    return out;
+  }
+
+  /** The zero point of one row, where it does not vary along the row. */
+  int zeroOf(int rowAxis, long row) {
+    return zero.present ? (int) zero.value(zero.index(rowAxis, row, Axes.UNIT, 0)) : 0;
+  }
+
+  /** Samples the product of the scales that multiply over those that divide. */
+  float[] scales(int rowAxis, long row, int axis, long from, int step, int count, float[] out) {
+    scale.sample(rowAxis, row, axis, from, step, count, out);
+    boolean divides = scale.binding.slot.divides;
+    if (factor.present || divides) {
+      float second = factor.present ? factor.value(factor.base) : 1;
+      boolean secondDivides = factor.present && factor.binding.slot.divides;
+      combine(out, count, divides, second, secondDivides);
+    }
+    return out;
+  }
+
+  private static void combine(
+      float[] scales, int count, boolean divides, float second, boolean secondDivides) {
+    for (int i = 0; i < count; i++) {
+      float same = scales[i] * second;
+      if (divides) {
+        scales[i] = secondDivides ? 1 / same : second / scales[i];
+      } else {
+        scales[i] = secondDivides ? scales[i] / second : same;
+      }
+    }
+  }
+
+  /**
+   * Copies rows of codes to one byte each, {@code pitch} apart; see {@link ByteRuns#expandNibbles}.
+   */
+  void readBytes(
+      int rowAxis,
+      long row,
+      int rows,
+      int axis,
+      long from,
+      int count,
+      byte[] bytes,
+      int pitch,
+      int center) {
+    if (isDense(rowAxis, axis, count, pitch)) {
+      count *= rows;
+      rows = 1;
+    }
+    Slot slot = slot();
+    for (int r = 0; r < rows; r++) {
+      long index = data.index(rowAxis, row + r, axis, from);
+      if (slot.isNibbles()) {
+        byte[] nibbles = worker.staging.bytes(count);
+        Elements.gather(data.binding, index, stride(axis), count, nibbles, 0);
+        ByteRuns.expandNibbles(nibbles, count, slot.dtype, center, bytes, r * pitch);
+      } else {
+        Elements.gather(data.binding, index, stride(axis), count, bytes, r * pitch);
+      }
+    }
+  }
+}

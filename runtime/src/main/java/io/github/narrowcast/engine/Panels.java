@@ -1,0 +1,104 @@
+package io.github.narrowcast.engine;
+
+import io.github.narrowcast.tile.Tile;
+
+/** What the blocked schedule must know about one kind of tile: how operands become its words. */
+abstract class Panels {
+  final Tile tile;
+
+  /** The terms in a full stretch of k: about 256 words, so that a tile's rows of x stay cached. */
+  final int depth;
+
+  Panels(Tile tile, int depth) {
+    this.tile = tile;
+    this.depth = depth;
+  }
+
+  /** The terms that one step of the tile takes. */
+  abstract int termsPerStep();
+
+  /** The words in a row of x. */
+  int xWords(int terms) {
+    return Math.ceilDiv(terms, termsPerStep());
+  }
+
+  /** The words in a column of w. */
+  int wWords(int terms) {
+    return Math.ceilDiv(terms, termsPerStep());
+  }
+
+  /** Reads the worker's stretch of k for some rows, {@code pitch} words each, back to back. */
+  abstract void readAlong(
+      Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch);
+
+  /** Whether there is a {@link #readAcross}. */
+  boolean readsAcross() {
+    return true;
+  }
+
+  /**
+   * Reads the same words transposed: {@code words} rows from {@code word}, each {@code count} long.
+   */
+  abstract void readAcross(
+      Worker worker,
+      Operand operand,
+      int axis,
+      long from,
+      int count,
+      int word,
+      int words,
+      float[] out,
+      int pitch);
+
+  /** Looks at a block of x once it is laid out. */
+  void noteX(Worker worker, Block block, float[] x) {}
+
+  /** Looks at a panel of w once it is laid out, and may keep a word for each of its columns. */
+  void noteW(Worker worker, float[] panel, int at, float[] notes, int notesAt) {}
+
+  /** Adds the product of the block of x and every panel to the sums. */
+  void multiply(Worker worker, Block block) {
+    Step step = worker.step;
+    int width = tile.columns();
+    int height = tile.rows();
+    for (int r = 0; r < step.rows; r += height) {
+      for (int p = 0; p * width < step.columns; p++) {
+        multiply(worker, block, r, Math.min(height, step.rows - r), p);
+      }
+    }
+  }
+
+  /** Runs the tile once, from row {@code r} of the block and on panel {@code p}. */
+  void multiply(Worker worker, Block block, int r, int rows, int p) {
+    Step step = worker.step;
+    int at = block.at + r * step.pitch + p * tile.columns();
+    run(worker, block, r, rows, p, worker.sums.floats(0), at, step.pitch, !step.first);
+  }
+
+  final void run(
+      Worker worker,
+      Block block,
+      int r,
+      int rows,
+      int p,
+      float[] c,
+      int at,
+      int pitch,
+      boolean add) {
+    tile.multiply(
+        worker.xBlock.floats(0),
+        r * block.xWords,
+        block.xWords,
+        block.panel(p),
+        block.panelAt(p),
+        c,
+        at,
+        pitch,
+        rows,
+        block.steps,
+        add);
+  }
+
+  /** Corrects the block's sums once they are complete. */
+  void settle(Worker worker, Block block) {}
+}

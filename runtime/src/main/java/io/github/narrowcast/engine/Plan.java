@@ -1,0 +1,108 @@
+package io.github.narrowcast.engine;
+
+import io.github.narrowcast.Metric;
+import io.github.narrowcast.spi.Call;
+import io.github.narrowcast.spi.Epilogue;
+import io.github.narrowcast.spi.Kernel;
+import io.github.narrowcast.spi.Role;
+import org.jspecify.annotations.Nullable;
+
+/** The description of one kernel, with its axes sorted into groups. */
+final class Plan implements Kernel {
+  static final int ROLES = Role.values().length;
+
+  final String name;
+  final String letters;
+  final Slot[] slots;
+  final Slot a;
+  final Slot y;
+
+  /** The second input, or for a conversion the only one again. */
+  final Slot b;
+
+  final @Nullable Epilogue epilogue;
+  final @Nullable Metric metric;
+  final boolean integerSum;
+  final boolean sequential;
+  final long safeDepth;
+  final int reducedAxes;
+  final int batchAxes;
+
+  private final @Nullable Slot[] byRole = new Slot[ROLES];
+
+  /** The schedules for each choice of w, made on first use. Threads may race to make them. */
+  private volatile @Nullable Schedules withA;
+
+  private volatile @Nullable Schedules withB;
+
+  Plan(PlanBuilder builder) {
+    name = builder.name;
+    letters = builder.letters.toString();
+    slots = builder.slots.values().toArray(new Slot[0]);
+    a = builder.slot(Role.A);
+    b = builder.slots.getOrDefault(Role.B, a);
+    y = builder.slot(Role.Y);
+    epilogue = builder.epilogue;
+    metric = builder.metric;
+    integerSum = builder.integerSum;
+    sequential = builder.sequential && !integerSum;
+    safeDepth = builder.safeDepth;
+    reducedAxes = (a.axisMask | b.axisMask) & ~y.axisMask;
+    batchAxes = a.axisMask & b.axisMask & y.axisMask;
+    for (Slot slot : slots) {
+      byRole[index(slot.role)] = slot;
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Roles index arrays on the path of every call.
+  static int index(Role role) {
+    return role.ordinal();
+  }
+
+  @Override
+  public Call open() {
+    return Frame.open(this);
+  }
+
+  @Nullable Slot slot(Role role) {
+    return byRole[index(role)];
+  }
+
+  boolean isProduct() {
+    return a != b;
+  }
+
+  boolean isCosine() {
+    return metric != null && metric != Metric.SQUARED_L2;
+  }
+
+  /** Whether neither input has a free axis, so that each row of one meets one row of the other. */
+  boolean isPaired() {
+    return y.axisMask == batchAxes;
+  }
+
+  Slot partner(Slot input) {
+    return input == a ? b : a;
+  }
+
+  int freeAxes(Slot input) {
+    return input.axisMask & y.axisMask & ~batchAxes;
+  }
+
+  Schedules schedules(Slot w) {
+    Schedules schedules = w == a ? withA : withB;
+    if (schedules == null) {
+      schedules = new Schedules(this, partner(w), w);
+      if (w == a) {
+        withA = schedules;
+      } else {
+        withB = schedules;
+      }
+    }
+    return schedules;
+  }
+
+  String axisName(int axis) {
+    return a.anyShape ? Integer.toString(axis) : letters.substring(axis, axis + 1);
+  }
+}

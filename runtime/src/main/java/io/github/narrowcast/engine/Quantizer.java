@@ -1,0 +1,172 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.spi.Role;
+import java.util.Arrays;
+
+/**
+ * Quantizes with scales that it computes. A task owns every element under its scales, and passes
+ * over them twice: to find their range, and to store them.
+ */
+final class Quantizer extends Elementwise {
+  static final Quantizer INSTANCE = new Quantizer();
+
+  private Quantizer() {}
+
+  /** The elements along n under one scale; 0 if all are. */
+  private static int group(Frame frame) {
+    Slot scale = frame.binding(Role.Y_SCALE).slot;
+    return !Axes.has(scale.axisMask, frame.grid.nAxis) ? 0 : scale.block;
+  }
+
+  @Override
+  public long maxColumns(Frame frame) {
+    return group(frame) == 0 ? Long.MAX_VALUE : columnGranule(frame);
+  }
+
+  @Override
+  public long columnGranule(Frame frame) {
+    int group = group(frame);
+    return group == 0 ? Math.max(frame.grid.n, 1) : (long) Math.max(1, PIECE / group) * group;
+  }
+
+  /**
+   * Computes a second, per-tensor scale, which maps the largest finite element to the top of both.
+   */
+  static void prepare(Frame frame) {
+    Slot factor = frame.plan.slot(Role.Y_FACTOR);
+    if (factor == null || !factor.computed) {
+      return;
+    }
+    Grid grid = frame.grid;
+    try (Worker worker = Worker.open(frame)) {
+      int outer = (grid.batchAxes | grid.loopAxes | 1 << grid.mAxis) & ~(1 << Axes.UNIT);
+      float largest = 0;
+      for (long row = 0; row < Axes.volume(grid.sizes, outer); row++) {
+        Axes.unravel(row, grid.sizes, outer, worker.coordinates);
+        worker.seek(outer);
+        for (long i = 0; i < grid.n; i += PIECE) {
+          int count = (int) Math.min(PIECE, grid.n - i);
+          largest = Math.max(largest, largestFinite(worker, read(worker, 0, i, count), count));
+        }
+      }
+      worker.seek(0);
+      double top = frame.plan.y.dtype.max() * worker.y.scale.binding.slot.dtype.max();
+      double least = Math.max(Float.MIN_NORMAL, factor.dtype.minPositive());
+      float[] value = worker.rowNotes.floats(1);
+      value[0] = (float) (largest == 0 ? zeroScale(factor.dtype) : Math.max(largest / top, least));
+      worker.y.factor.write(value, 0, worker.y.factor.base, 1, 1);
+    }
+  }
+
+  private static float largestFinite(Worker worker, float[] run, int count) {
+    float[] largest = worker.rowNotes.floats(1);
+    largest[0] = 0;
+    RUNS.extremes(run, 0, count, PIECE, Runs.Reach.BOTH, largest);
+    if (Float.isFinite(largest[0])) {
+      return largest[0];
+    }
+    float finite = 0;
+    for (int i = 0; i < count; i++) {
+      finite = Float.isFinite(run[i]) ? Math.max(finite, Math.abs(run[i])) : finite;
+    }
+    return finite;
+  }
+
+  private static double zeroScale(DType dtype) {
+    return dtype == DType.E8M0 ? dtype.minPositive() : 0;
+  }
+
+  @Override
+  public void run(Worker worker, long row, int rows, long column, long columns) {
+    int group = group(worker.frame);
+    int groups = group == 0 ? 1 : (int) Math.ceilDiv(columns, group);
+    int step = groups == 1 ? PIECE : group;
+    long loops = Axes.volume(worker.grid.sizes, worker.grid.loopAxes);
+    boolean twoSided = worker.y.zero.present;
+    float[] highs = worker.rowNotes.floats(groups);
+    float[] lows = worker.columnNotes.floats(groups);
+    for (long r = row; r < row + rows && groups > 0; r++) {
+      RUNS.fill(highs, 0, groups, 0);
+      RUNS.fill(lows, 0, groups, 0);
+      for (long loop = 0; loop < loops; loop++) {
+        worker.seekLoop(loop);
+        for (long i = 0; i < columns; i += PIECE) {
+          int count = (int) Math.min(PIECE, columns - i);
+          float[] run = read(worker, r, column + i, count);
+          RUNS.extremes(run, 0, count, step, twoSided ? Runs.Reach.UP : Runs.Reach.BOTH, highs);
+          if (twoSided) {
+            RUNS.extremes(run, 0, count, step, Runs.Reach.DOWN, lows);
+          }
+        }
+      }
+      boolean blanks = chooseScales(worker, r, column, Math.max(group, 1), groups, highs, lows);
+      for (long loop = 0; loop < loops; loop++) {
+        worker.seekLoop(loop);
+        for (long i = 0; i < columns; i += PIECE) {
+          int count = (int) Math.min(PIECE, columns - i);
+          boolean kept = loops == 1 && columns <= PIECE;
+          float[] run = kept ? worker.sums.floats(0) : read(worker, r, column + i, count);
+          RUNS.quantize(run, 0, count, lows, highs, step, 0, twoSided);
+          for (int g = 0; blanks && g < groups; g++) {
+            if (!(highs[g] != 0 && Float.isFinite(highs[g]))) {
+              Arrays.fill(run, g * step, Math.min(count, (g + 1) * step), 0);
+            }
+          }
+          write(worker, run, r, column + i, count);
+        }
+      }
+    }
+  }
+
+  /**
+   * Stores each group's scale and zero point, and replaces its high and low by them, as they were
+   * rounded. Returns whether some scale is zero or NaN, so that its codes must be zero.
+   */
+  private static boolean chooseScales(
+      Worker worker, long row, long column, int group, int groups, float[] highs, float[] lows) {
+    Grid grid = worker.grid;
+    Operand y = worker.y;
+    DType target = y.slot().dtype;
+    DType dtype = y.scale.binding.slot.dtype;
+    float top = (float) (y.zero.present ? target.max() - target.min() : target.max());
+    float least = (float) dtype.minPositive();
+    float factor = y.factor.present ? y.factor.value(y.factor.base) : 1;
+    boolean divides = y.factor.present && y.factor.binding.slot.divides;
+    for (int g = 0; g < groups; g++) {
+      float range = highs[g] + lows[g];
+      float scale = range / top;
+      if (Float.isInfinite(range)) {
+        scale = highs[g] / top + lows[g] / top;
+      } else if (dtype == DType.E8M0 && range > 0) {
+        scale = (float) Math.scalb(1.0, Math.getExponent((double) range) - Math.getExponent(top));
+      }
+      boolean finite = Float.isFinite(scale);
+      scale = Math.max(divides ? scale * factor : scale / factor, least);
+      highs[g] = !finite ? Float.NaN : range == 0 ? (float) zeroScale(dtype) : scale;
+    }
+    store(y.scale, grid, row, column, highs, groups);
+    y.scales(grid.mAxis, row, grid.nAxis, column, group, groups, highs);
+    boolean blanks = false;
+    for (int g = 0; g < groups; g++) {
+      boolean usable = highs[g] != 0 && Float.isFinite(highs[g]);
+      blanks |= !usable;
+      if (y.zero.present) {
+        double zero = Math.rint((float) target.min() + lows[g] / highs[g]);
+        lows[g] = usable ? (float) Math.clamp(zero, target.min(), target.max()) : 0;
+      }
+    }
+    if (y.zero.present) {
+      store(y.zero, grid, row, column, lows, groups);
+    }
+    return blanks;
+  }
+
+  private static void store(
+      Cursor side, Grid grid, long row, long column, float[] values, int count) {
+    long index = side.index(grid.mAxis, row, grid.nAxis, column);
+    side.write(values, 0, index, count == 1 ? 1 : side.binding.strides[grid.nAxis], count);
+  }
+}

@@ -1,0 +1,170 @@
+package io.github.narrowcast.engine;
+
+import io.github.narrowcast.tile.Tile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Arithmetic on runs in scratch memory, as plain loops. {@link VectorRuns} gives the same bits
+ * faster, and may work on to the end of a vector.
+ */
+class Runs {
+  /** Which elements count toward an extreme. As bits, a NaN is farther out than any number. */
+  enum Reach {
+    UP(0, -1),
+    DOWN(Integer.MIN_VALUE, -1),
+    BOTH(0, Integer.MAX_VALUE);
+
+    final int flip;
+    final int mask;
+
+    Reach(int flip, int mask) {
+      this.flip = flip;
+      this.mask = mask;
+    }
+  }
+
+  /** A tile of floats, in the fastest order. */
+  Tile floatTile() {
+    return sequentialTile();
+  }
+
+  /** A tile of floats that rounds each product and adds them in order. */
+  Tile sequentialTile() {
+    return new ScalarTile(false);
+  }
+
+  /** A tile of wrapping ints. */
+  Tile intTile() {
+    return new ScalarTile(true);
+  }
+
+  void fill(float[] run, int at, int count, float word) {
+    for (int i = 0; i < count; i++) {
+      run[at + i] = word;
+    }
+  }
+
+  /** Copies rows that are {@code pitch} apart so that they lie back to back. */
+  void copy(float[] from, int at, int pitch, int rows, int width, float[] to, int toAt) {
+    for (int r = 0; r < rows; r++) {
+      System.arraycopy(from, at + r * pitch, to, toAt + r * width, width);
+    }
+  }
+
+  /** Writes exactly the transposed rectangle. */
+  void transpose(
+      float[] from, int at, int pitch, int rows, int columns, float[] to, int toAt, int toPitch) {
+    for (int c = 0; c < columns; c++) {
+      for (int r = 0; r < rows; r++) {
+        to[toAt + c * toPitch + r] = from[at + r * pitch + c];
+      }
+    }
+  }
+
+  /** Turns floats that are whole numbers into ints, and stores them or adds them to ints. */
+  void addAsInts(float[] from, int at, float[] to, int toAt, int count, boolean add) {
+    for (int i = 0; i < count; i++) {
+      int before = add ? Float.floatToRawIntBits(to[toAt + i]) : 0;
+      to[toAt + i] = Float.intBitsToFloat(before + (int) from[at + i]);
+    }
+  }
+
+  /**
+   * Computes {@code (v - zero) * scale}. Element {@code i} is in group {@code (skipped + i) /
+   * step}.
+   */
+  void dequantize(
+      float[] run, int at, int count, float[] zeros, float[] scales, int step, int skipped) {
+    for (int i = 0, g = 0; i < count; g++) {
+      for (long end = Math.min(count, (g + 1L) * step - skipped); i < end; i++) {
+        run[at + i] = (run[at + i] - zeros[g]) * scales[g];
+      }
+    }
+  }
+
+  /** Computes {@code v / scale}, and if it {@code rounds}, rounds that and adds the zero point. */
+  void quantize(
+      float[] run,
+      int at,
+      int count,
+      float[] zeros,
+      float[] scales,
+      int step,
+      int skipped,
+      boolean rounds) {
+    for (int i = 0, g = 0; i < count; g++) {
+      for (long end = Math.min(count, (g + 1L) * step - skipped); i < end; i++) {
+        float value = run[at + i] / scales[g];
+        run[at + i] = rounds ? (float) Math.rint(value) + zeros[g] : value;
+      }
+    }
+  }
+
+  /** Computes {@code code * scale + minimum} for whole groups. */
+  void widen(
+      byte[] codes,
+      float[] scales,
+      float @Nullable [] minimums,
+      int group,
+      int count,
+      float[] run,
+      int at) {
+    for (int i = 0, g = 0; i < count; g++) {
+      float minimum = minimums == null ? -0f : minimums[g];
+      for (int end = i + group; i < end; i++) {
+        run[at + i] = codes[i] * scales[g] + minimum;
+      }
+    }
+  }
+
+  /** Raises each group's entry to the largest magnitude among its elements that count. */
+  void extremes(float[] run, int at, int count, int step, Reach reach, float[] largest) {
+    for (int g = 0; g * step < count; g++) {
+      largest[g] =
+          extreme(run, at + g * step, at + Math.min(count, (g + 1) * step), reach, largest[g]);
+    }
+  }
+
+  static float extreme(float[] run, int from, int to, Reach reach, float start) {
+    int bits = Float.floatToRawIntBits(start);
+    for (int i = from; i < to; i++) {
+      bits = Math.max(bits, (Float.floatToRawIntBits(run[i]) ^ reach.flip) & reach.mask);
+    }
+    return Float.intBitsToFloat(bits);
+  }
+
+  /**
+   * Multiplies each block of 32 by its multiplier, adds a constant (with the product's sign, if
+   * {@code signed}), truncates, and caps the code. A NaN gives 0.
+   */
+  void truncate(
+      float[] run,
+      int at,
+      int blocks,
+      float[] multipliers,
+      float addend,
+      boolean signed,
+      int cap,
+      byte[] codes) {
+    for (int i = 0; i < blocks * Ggml.BLOCK; i++) {
+      float product = run[at + i] * multipliers[i / Ggml.BLOCK];
+      codes[i] =
+          (byte)
+              Math.min(cap, (int) (product + (signed ? Math.copySign(addend, product) : addend)));
+    }
+  }
+
+  /** Packs 32 codes of 4 bits into 16 bytes, element {@code j} beside element {@code j + 16}. */
+  void pairHalves(byte[] codes, int at, byte[] out, int outAt) {
+    for (int j = 0; j < 16; j++) {
+      out[outAt + j] = (byte) (codes[at + j] | codes[at + 16 + j] << 4);
+    }
+  }
+
+  /** Moves the nibbles of {@code count} bytes, and the one after them, down by one place. */
+  void dropNibble(byte[] bytes, int at, int count) {
+    for (int i = at; i < at + count; i++) {
+      bytes[i] = (byte) ((bytes[i] & 0xFF) >> 4 | bytes[i + 1] << 4);
+    }
+  }
+}

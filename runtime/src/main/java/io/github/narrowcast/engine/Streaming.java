@@ -1,0 +1,129 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.Metric;
+import io.github.narrowcast.spi.RowJob;
+import io.github.narrowcast.spi.Spi;
+
+/** The schedule for few rows of x: w is read once, where it lies, and never laid out in panels. */
+abstract class Streaming implements Schedule {
+  /**
+   * The elements that are copied or read again at a time, so as to stay in the first-level cache.
+   */
+  static final int CACHED = 8192;
+
+  @Override
+  public int maxRows(Grid grid) {
+    return 16;
+  }
+
+  @Override
+  public long maxColumns(Frame frame) {
+    return 4096;
+  }
+
+  /** The most terms in one {@link Step}. */
+  int depth() {
+    return RowJob.MAX_COUNT;
+  }
+
+  /** Adds one stretch of k to the sums. */
+  abstract void accumulate(Worker worker, Step step);
+
+  @Override
+  public final void run(Worker worker, long row, int rows, long column, long columns) {
+    Grid grid = worker.grid;
+    Plan plan = worker.frame.plan;
+    Step step = worker.step;
+    step.locate(row, rows, column, (int) columns, Axes.roundUp((int) columns, 16));
+    int words = rows * step.pitch * (plan.isCosine() ? 3 : 1);
+    float[] sums = worker.sums.floats(words);
+    RUNS.fill(sums, 0, words, 0);
+    long loops = grid.k == 0 ? 0 : Axes.volume(grid.sizes, grid.loopAxes);
+    for (long loop = 0; loop < loops; loop++) {
+      worker.seekLoop(loop);
+      for (step.k = 0; step.k < grid.k; step.k += step.depth) {
+        step.depth = (int) Math.min(depth(), grid.k - step.k);
+        accumulate(worker, step);
+      }
+    }
+    if (plan.metric != null && plan.isCosine()) {
+      cosines(plan.metric, plan.integerSum, sums, step);
+    }
+    worker.finisher.start();
+    worker.finisher.finish(sums, 0, step.pitch, row, rows, column, step.columns);
+  }
+
+  private static void cosines(Metric metric, boolean ints, float[] sums, Step step) {
+    int plane = step.rows * step.pitch;
+    for (int r = 0; r < step.rows; r++) {
+      for (int i = r * step.pitch; i < r * step.pitch + step.columns; i++) {
+        sums[i] =
+            Spi.cosine(
+                metric,
+                number(sums[i], ints),
+                number(sums[plane + i], ints),
+                number(sums[2 * plane + i], ints));
+      }
+    }
+  }
+
+  private static double number(float word, boolean isInt) {
+    return isInt ? (double) Float.floatToRawIntBits(word) : word;
+  }
+
+  /** Whether a loop can read an operand's rows where they lie. */
+  static boolean isDirect(Worker worker, Operand operand, int rowAxis, boolean takesSegments) {
+    Cursor data = operand.data;
+    long parity = data.base | operand.stride(rowAxis);
+    long stride = worker.grid.k == 1 ? 1 : operand.stride(worker.grid.kAxis);
+    return !operand.slot().decoded && data.isDirect(takesSegments, parity, stride);
+  }
+
+  /** How many rows of w go into one job: all that fit, unless they are read more than once. */
+  static int jobRows(Step step, boolean direct) {
+    return direct && step.rows == 1
+        ? RowJob.MAX_ROWS
+        : Math.clamp(CACHED / step.depth & ~3, 4, RowJob.MAX_ROWS);
+  }
+
+  /**
+   * Finds the rows of a step, or copies or decodes them, and returns the memory they are then in.
+   */
+  static Object stage(
+      Worker worker,
+      Operand operand,
+      int rowAxis,
+      long row,
+      int rows,
+      boolean direct,
+      Scratch scratch,
+      long[] starts) {
+    Step step = worker.step;
+    int kAxis = worker.grid.kAxis;
+    Binding binding = operand.data.binding;
+    if (direct) {
+      long first = operand.data.base + step.k * binding.strides[kAxis];
+      for (int r = 0; r < rows; r++) {
+        starts[r] = first + binding.position(rowAxis, row + r);
+      }
+      return binding.memory;
+    }
+    int pitch = Axes.roundUp(step.depth, 32);
+    for (int r = 0; r < rows; r++) {
+      starts[r] = (long) r * pitch;
+    }
+    if (binding.slot.decoded) {
+      float[] run = scratch.floats(rows * pitch);
+      operand.read(rowAxis, row, rows, kAxis, step.k, step.depth, run, 0, pitch);
+      return run;
+    }
+    Object copy = scratch.array(binding.slot.dtype, rows * pitch);
+    for (int r = 0; r < rows; r++) {
+      long index = operand.data.index(rowAxis, row + r, kAxis, step.k);
+      Elements.gather(binding, index, binding.strides[kAxis], step.depth, copy, r * pitch);
+    }
+    return copy;
+  }
+}

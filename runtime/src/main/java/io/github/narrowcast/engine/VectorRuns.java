@@ -1,0 +1,289 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.spi.Lanes.BYTES;
+import static io.github.narrowcast.spi.Lanes.FLOATS;
+import static io.github.narrowcast.spi.Lanes.INTS;
+import static io.github.narrowcast.spi.Lanes.LANES;
+import static io.github.narrowcast.spi.Lanes.LANE_BYTES;
+import static jdk.incubator.vector.VectorOperators.B2I;
+import static jdk.incubator.vector.VectorOperators.F2I;
+import static jdk.incubator.vector.VectorOperators.I2B;
+import static jdk.incubator.vector.VectorOperators.I2F;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.MAX;
+import static jdk.incubator.vector.VectorOperators.XOR;
+
+import io.github.narrowcast.tile.Tile;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorShuffle;
+import jdk.incubator.vector.VectorSpecies;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Runs} on the Vector API. */
+final class VectorRuns extends Runs {
+  /** Adding this and taking it away rounds to the nearest integer, below 2^22. */
+  private static final float ROUNDER = 0x1.8p23f;
+
+  private static final VectorSpecies<Float> QUAD = FloatVector.SPECIES_128;
+  private static final VectorShuffle<Float> SWAP_1 = VectorShuffle.fromValues(QUAD, 1, 0, 3, 2);
+  private static final VectorShuffle<Float> SWAP_2 = VectorShuffle.fromValues(QUAD, 2, 3, 0, 1);
+  private static final VectorMask<Float> ODD_1 = VectorMask.fromLong(QUAD, 0b1010);
+  private static final VectorMask<Float> ODD_2 = VectorMask.fromLong(QUAD, 0b1100);
+
+  private VectorRuns() {}
+
+  /** Typed as its superclass, so that the scalar path never loads this class. */
+  static Runs create() {
+    return new VectorRuns();
+  }
+
+  @Override
+  Tile floatTile() {
+    return new FmaTile();
+  }
+
+  @Override
+  Tile sequentialTile() {
+    return new SequentialTile();
+  }
+
+  @Override
+  Tile intTile() {
+    return new IntTile();
+  }
+
+  @Override
+  void fill(float[] run, int at, int count, float word) {
+    FloatVector words = FloatVector.broadcast(FLOATS, word);
+    for (int i = 0; i < count; i += LANES) {
+      words.intoArray(run, at + i);
+    }
+  }
+
+  @Override
+  void copy(float[] from, int at, int pitch, int rows, int width, float[] to, int toAt) {
+    if (width % LANES != 0) {
+      super.copy(from, at, pitch, rows, width, to, toAt);
+      return;
+    }
+    for (int i = 0; i < width; i += LANES) {
+      for (int r = 0; r < rows; r++) {
+        FloatVector.fromArray(FLOATS, from, at + r * pitch + i).intoArray(to, toAt + r * width + i);
+      }
+    }
+  }
+
+  @Override
+  void transpose(
+      float[] from, int at, int pitch, int rows, int columns, float[] to, int toAt, int toPitch) {
+    int wholeRows = rows & ~3;
+    int wholeColumns = columns & ~3;
+    for (int r = 0; r < wholeRows; r += 4) {
+      transposeFour(from, at + r * pitch, pitch, wholeColumns, to, toAt + r, toPitch);
+    }
+    int rest = columns - wholeColumns;
+    super.transpose(
+        from,
+        at + wholeColumns,
+        pitch,
+        wholeRows,
+        rest,
+        to,
+        toAt + wholeColumns * toPitch,
+        toPitch);
+    if (wholeRows < rows) {
+      super.transpose(
+          from,
+          at + wholeRows * pitch,
+          pitch,
+          rows - wholeRows,
+          columns,
+          to,
+          toAt + wholeRows,
+          toPitch);
+    }
+  }
+
+  private static void transposeFour(
+      float[] from, int at, int pitch, int columns, float[] to, int toAt, int toPitch) {
+    for (int c = 0; c < columns; c += 4, toAt += 4 * toPitch) {
+      FloatVector r0 = FloatVector.fromArray(QUAD, from, at + c);
+      FloatVector r1 = FloatVector.fromArray(QUAD, from, at + pitch + c);
+      FloatVector r2 = FloatVector.fromArray(QUAD, from, at + 2 * pitch + c);
+      FloatVector r3 = FloatVector.fromArray(QUAD, from, at + 3 * pitch + c);
+      FloatVector even01 = r0.blend(r1.rearrange(SWAP_1), ODD_1);
+      FloatVector odd01 = r0.rearrange(SWAP_1).blend(r1, ODD_1);
+      FloatVector even23 = r2.blend(r3.rearrange(SWAP_1), ODD_1);
+      FloatVector odd23 = r2.rearrange(SWAP_1).blend(r3, ODD_1);
+      even01.blend(even23.rearrange(SWAP_2), ODD_2).intoArray(to, toAt);
+      odd01.blend(odd23.rearrange(SWAP_2), ODD_2).intoArray(to, toAt + toPitch);
+      even01.rearrange(SWAP_2).blend(even23, ODD_2).intoArray(to, toAt + 2 * toPitch);
+      odd01.rearrange(SWAP_2).blend(odd23, ODD_2).intoArray(to, toAt + 3 * toPitch);
+    }
+  }
+
+  @Override
+  void addAsInts(float[] from, int at, float[] to, int toAt, int count, boolean add) {
+    int keep = add ? -1 : 0;
+    for (int i = 0; i < count; i += LANES) {
+      IntVector before = FloatVector.fromArray(FLOATS, to, toAt + i).reinterpretAsInts().and(keep);
+      before
+          .add(FloatVector.fromArray(FLOATS, from, at + i).convert(F2I, 0))
+          .reinterpretAsFloats()
+          .intoArray(to, toAt + i);
+    }
+  }
+
+  /** Whether no vector straddles two groups. */
+  private static boolean fitsGroups(int count, int step, int skipped) {
+    return count <= step - skipped || (step | skipped) % LANES == 0;
+  }
+
+  @Override
+  void dequantize(
+      float[] run, int at, int count, float[] zeros, float[] scales, int step, int skipped) {
+    if (step == 1) {
+      for (int i = 0; i < count; i += LANES) {
+        FloatVector.fromArray(FLOATS, run, at + i)
+            .sub(FloatVector.fromArray(FLOATS, zeros, i))
+            .mul(FloatVector.fromArray(FLOATS, scales, i))
+            .intoArray(run, at + i);
+      }
+    } else if (fitsGroups(count, step, skipped)) {
+      for (int i = 0, g = 0, left = step - skipped; i < count; i += LANES, left -= LANES) {
+        g += left > 0 ? 0 : 1;
+        left = left > 0 ? left : step;
+        FloatVector.fromArray(FLOATS, run, at + i)
+            .sub(zeros[g])
+            .mul(scales[g])
+            .intoArray(run, at + i);
+      }
+    } else {
+      super.dequantize(run, at, count, zeros, scales, step, skipped);
+    }
+  }
+
+  @Override
+  void quantize(
+      float[] run,
+      int at,
+      int count,
+      float[] zeros,
+      float[] scales,
+      int step,
+      int skipped,
+      boolean rounds) {
+    // Adding -0 changes nothing, not even the sign of a zero.
+    float up = rounds ? ROUNDER : -0f;
+    float down = rounds ? -ROUNDER : -0f;
+    if (step == 1) {
+      for (int i = 0; i < count; i += LANES) {
+        FloatVector value =
+            FloatVector.fromArray(FLOATS, run, at + i)
+                .div(FloatVector.fromArray(FLOATS, scales, i));
+        FloatVector zero = FloatVector.fromArray(FLOATS, zeros, i);
+        value.add(up).add(down).sub(zero.mul(-1).add(0f)).intoArray(run, at + i);
+      }
+    } else if (fitsGroups(count, step, skipped)) {
+      for (int i = 0, g = 0, left = step - skipped; i < count; i += LANES, left -= LANES) {
+        g += left > 0 ? 0 : 1;
+        left = left > 0 ? left : step;
+        FloatVector value = FloatVector.fromArray(FLOATS, run, at + i).div(scales[g]);
+        value.add(up).add(down).sub(0 - zeros[g]).intoArray(run, at + i);
+      }
+    } else {
+      super.quantize(run, at, count, zeros, scales, step, skipped, rounds);
+    }
+  }
+
+  @Override
+  void widen(
+      byte[] codes,
+      float[] scales,
+      float @Nullable [] minimums,
+      int group,
+      int count,
+      float[] run,
+      int at) {
+    int shift = Integer.numberOfTrailingZeros(group);
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector code =
+          (FloatVector)
+              ByteVector.fromArray(LANE_BYTES, codes, i).convertShape(B2I, INTS, 0).convert(I2F, 0);
+      float minimum = minimums == null ? -0f : minimums[i >> shift];
+      code.mul(scales[i >> shift]).add(minimum).intoArray(run, at + i);
+    }
+  }
+
+  @Override
+  void extremes(float[] run, int at, int count, int step, Reach reach, float[] largest) {
+    int flip = reach.flip;
+    int mask = reach.mask;
+    int whole = count & -LANES;
+    if (step == 1) {
+      for (int i = 0; i < count; i += LANES) {
+        IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
+        IntVector before = FloatVector.fromArray(FLOATS, largest, i).reinterpretAsInts();
+        bits.lanewise(XOR, flip).and(mask).max(before).reinterpretAsFloats().intoArray(largest, i);
+      }
+    } else if (step % LANES == 0) {
+      for (int from = 0, g = 0; from < whole; from += step, g++) {
+        IntVector most = IntVector.broadcast(INTS, Float.floatToRawIntBits(largest[g]));
+        for (int i = from, end = Math.min(whole, from + step); i < end; i += LANES) {
+          IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
+          most = most.max(bits.lanewise(XOR, flip).and(mask));
+        }
+        largest[g] = Float.intBitsToFloat(most.reduceLanes(MAX));
+      }
+      if (whole < count) {
+        largest[whole / step] = extreme(run, at + whole, at + count, reach, largest[whole / step]);
+      }
+    } else {
+      super.extremes(run, at, count, step, reach, largest);
+    }
+  }
+
+  @Override
+  void truncate(
+      float[] run,
+      int at,
+      int blocks,
+      float[] multipliers,
+      float addend,
+      boolean signed,
+      int cap,
+      byte[] codes) {
+    int sign = signed ? Integer.MIN_VALUE : 0;
+    int magnitude = Float.floatToRawIntBits(addend);
+    for (int i = 0; i < blocks * Ggml.BLOCK; i += LANES) {
+      FloatVector product = FloatVector.fromArray(FLOATS, run, at + i).mul(multipliers[i >> 5]);
+      FloatVector nudge = product.reinterpretAsInts().and(sign).or(magnitude).reinterpretAsFloats();
+      IntVector code = ((IntVector) product.add(nudge).convert(F2I, 0)).min(cap);
+      ((ByteVector) code.convertShape(I2B, LANE_BYTES, 0)).intoArray(codes, i);
+    }
+  }
+
+  @Override
+  void pairHalves(byte[] codes, int at, byte[] out, int outAt) {
+    IntVector low = ByteVector.fromArray(ByteVector.SPECIES_128, codes, at).reinterpretAsInts();
+    IntVector high =
+        ByteVector.fromArray(ByteVector.SPECIES_128, codes, at + 16).reinterpretAsInts();
+    low.or(high.lanewise(LSHL, 4)).reinterpretAsBytes().intoArray(out, outAt);
+  }
+
+  @Override
+  void dropNibble(byte[] bytes, int at, int count) {
+    int whole = count & -BYTES.length();
+    for (int i = at; i < at + whole; i += BYTES.length()) {
+      IntVector here = ByteVector.fromArray(BYTES, bytes, i).reinterpretAsInts();
+      IntVector next = ByteVector.fromArray(BYTES, bytes, i + 1).reinterpretAsInts();
+      IntVector moved = here.lanewise(LSHR, 4).or(next.lanewise(LSHL, 4).and(0xF0000000));
+      moved.reinterpretAsBytes().intoArray(bytes, i);
+    }
+    super.dropNibble(bytes, at + whole, count - whole);
+  }
+}

@@ -1,0 +1,117 @@
+package io.github.narrowcast.engine;
+
+import io.github.narrowcast.spi.Role;
+import io.github.narrowcast.spi.RowJob;
+
+/**
+ * One thread's place in the operands of a call, and its scratch memory, which outlives the call.
+ */
+final class Worker implements AutoCloseable {
+  private static final Pool<Worker> POOL =
+      new Pool<>() {
+        @Override
+        protected Worker initialValue() {
+          return new Worker();
+        }
+      };
+
+  /** The position on each outer axis. */
+  final long[] coordinates = new long[Axes.MAX + 1];
+
+  final Scratch sums = new Scratch();
+  final Scratch xBlock = new Scratch();
+  final Scratch wBlock = new Scratch();
+
+  /** Words on their way into a block, and partial sums on their way into {@link #sums}. */
+  final Scratch slab = new Scratch();
+
+  /** What a slab is made from. */
+  final Scratch raw = new Scratch();
+
+  /** Stored elements on their way to or from a loop that cannot reach them where they lie. */
+  final Scratch staging = new Scratch();
+
+  /** What a schedule keeps for each row of a task, and for each column. */
+  final Scratch rowNotes = new Scratch();
+
+  final Scratch columnNotes = new Scratch();
+  final Step step = new Step();
+  final Block block = new Block(this);
+  final long[] starts = new long[RowJob.MAX_ROWS];
+  final RowJob job = new RowJob();
+  final int[] moments = new int[3 * RowJob.MAX_ROWS];
+  final Groups groups = new Groups();
+  final Finisher finisher = new Finisher(this);
+
+  private final Cursor[] cursors = new Cursor[Plan.ROLES];
+  final Operand a = new Operand(this, Role.A);
+  final Operand b = new Operand(this, Role.B);
+  final Operand y = new Operand(this, Role.Y);
+  final Cursor bias = newCursor(Role.BIAS);
+
+  @SuppressWarnings("NullAway.Init") // Set by open.
+  Frame frame;
+
+  @SuppressWarnings("NullAway.Init")
+  Grid grid;
+
+  /** Whether the first input is w. */
+  private boolean swapped;
+
+  static Worker open(Frame frame) {
+    Worker worker = POOL.take();
+    if (worker.frame != frame) {
+      worker.frame = frame;
+      worker.grid = frame.grid;
+      for (Role role : Role.values()) {
+        worker.cursors[Plan.index(role)].binding = frame.binding(role);
+      }
+    }
+    for (Cursor cursor : worker.cursors) {
+      cursor.present = false;
+    }
+    for (Slot slot : frame.plan.slots) {
+      worker.cursors[Plan.index(slot.role)].present = true;
+    }
+    worker.swapped = frame.grid.w == frame.plan.a;
+    return worker;
+  }
+
+  Cursor newCursor(Role role) {
+    Cursor cursor = new Cursor(this);
+    cursors[Plan.index(role)] = cursor;
+    return cursor;
+  }
+
+  Cursor cursor(Role role) {
+    return cursors[Plan.index(role)];
+  }
+
+  Operand x() {
+    return swapped ? b : a;
+  }
+
+  Operand w() {
+    return swapped ? a : b;
+  }
+
+  /** Moves every cursor to the {@link #coordinates} of some outer axes. */
+  void seek(int axes) {
+    for (Slot slot : frame.plan.slots) {
+      cursor(slot.role).seek(coordinates, axes);
+    }
+  }
+
+  /** Moves to one step of the outer axes that a task loops over. */
+  void seekLoop(long step) {
+    if (grid.loopAxes != 0) {
+      Axes.unravel(step, grid.sizes, grid.loopAxes, coordinates);
+      seek(grid.batchAxes | grid.loopAxes);
+    }
+  }
+
+  @Override
+  public void close() {
+    POOL.give(this);
+  }
+}

@@ -1,0 +1,39 @@
+package io.github.narrowcast.spi;
+
+import io.github.narrowcast.engine.Platform;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/** The vector species of this machine. Usable only if {@link Spi#VECTORS}. */
+public final class Lanes {
+  /** The 32-bit lanes in a vector: 4, 8 or 16. */
+  public static final int LANES = Platform.VECTOR_BITS / 32;
+
+  /** A whole vector of floats. */
+  public static final VectorSpecies<Float> FLOATS = species(float.class, 32 * LANES);
+
+  /** A whole vector of ints. */
+  public static final VectorSpecies<Integer> INTS = species(int.class, 32 * LANES);
+
+  /** A whole vector of shorts. */
+  public static final VectorSpecies<Short> SHORTS = species(short.class, 32 * LANES);
+
+  /** A whole vector of bytes. */
+  public static final VectorSpecies<Byte> BYTES = species(byte.class, 32 * LANES);
+
+  /** One short per 32-bit lane. */
+  public static final VectorSpecies<Short> LANE_SHORTS = species(short.class, 16 * LANES);
+
+  /** One byte per 32-bit lane, but at least eight, as no shorter vector exists. */
+  public static final VectorSpecies<Byte> LANE_BYTES = species(byte.class, Math.max(64, 8 * LANES));
+
+  /** As many of 32 bytes as a vector holds. */
+  public static final VectorSpecies<Byte> GROUP_BYTES =
+      species(byte.class, Math.min(256, 32 * LANES));
+
+  private Lanes() {}
+
+  private static <E> VectorSpecies<E> species(Class<E> type, int bits) {
+    return VectorSpecies.of(type, VectorShape.forBitSize(bits));
+  }
+}

@@ -1,0 +1,57 @@
+package io.github.narrowcast.spi;
+
+/** The operands of a {@link RowLoop}. Per-row arrays are filled to a multiple of four rows. */
+public final class RowJob {
+  /** A product streams only if one input has at most this many rows. */
+  public static final int FEW_ROWS = 4;
+
+  /** The most rows in a job. */
+  public static final int MAX_ROWS = 64;
+
+  /** The most elements in a row of a job. Longer rows are summed in pieces of this length. */
+  public static final int MAX_COUNT = 16384;
+
+  private static final float[] NONE = {};
+
+  /** The array that holds the vector. */
+  public Object x = NONE;
+
+  /** Where the vector starts: at entry 0, or at each row's entry if every row has its own. */
+  public final long[] xStarts = new long[MAX_ROWS];
+
+  /** The zero points of an integer vector, indexed likewise. */
+  public final float[] xZeros = new float[MAX_ROWS];
+
+  /** The memory that holds the rows. */
+  public Object w = NONE;
+
+  /** Where each row starts; in bytes for a block format. */
+  public final long[] wStarts = new long[MAX_ROWS];
+
+  /** The zero points of integer rows. */
+  public final float[] wZeros = new float[MAX_ROWS];
+
+  /** How many rows there are. */
+  public int rows;
+
+  /** How many elements a row has. */
+  public int count;
+
+  /** A run with one sum per row. */
+  public float[] sums = NONE;
+
+  /** Where that run starts. */
+  public int at;
+
+  /** For a cosine: the squared norms of the rows, then of the vector, follow at this distance. */
+  public int plane;
+
+  /** Makes an empty job. */
+  public RowJob() {}
+
+  /** Lets go of the caller's memory. */
+  public void release() {
+    x = NONE;
+    w = NONE;
+  }
+}

@@ -1,0 +1,64 @@
+package io.github.narrowcast.spi;
+
+import static io.github.narrowcast.spi.Lanes.FLOATS;
+import static io.github.narrowcast.spi.Lanes.INTS;
+import static io.github.narrowcast.spi.Lanes.LANES;
+
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorShuffle;
+
+/** Constant lane patterns. Usable only if {@link Spi#VECTORS}. */
+public final class Shuffles {
+  /**
+   * Exchanges neighbours. With its siblings it sums lanes in a fixed tree, which {@code
+   * reduceLanes} does not promise.
+   */
+  public static final VectorShuffle<Float> SWAP_1 = swap(1);
+
+  /** Exchanges lanes two apart. */
+  public static final VectorShuffle<Float> SWAP_2 = swap(2);
+
+  /** Exchanges lanes four apart, if there are that many. */
+  public static final VectorShuffle<Float> SWAP_4 = swap(4);
+
+  /** Exchanges lanes eight apart, if there are that many. */
+  public static final VectorShuffle<Float> SWAP_8 = swap(8);
+
+  /** Every second lane. */
+  public static final VectorMask<Float> ODD_1 = VectorMask.fromLong(FLOATS, 0xAAAA);
+
+  /** Every second pair of lanes. */
+  public static final VectorMask<Float> ODD_2 = VectorMask.fromLong(FLOATS, 0xCCCC);
+
+  /** Gives lane {@code i} the int that holds nibble {@code i}. */
+  public static final VectorShuffle<Integer> NIBBLE_WORDS =
+      VectorShuffle.fromArray(INTS, new int[] {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1}, 0);
+
+  /** Where nibble {@code i} lies in that int. */
+  public static final IntVector NIBBLE_SHIFTS =
+      IntVector.fromArray(
+          INTS, new int[] {0, 4, 8, 12, 16, 20, 24, 28, 0, 4, 8, 12, 16, 20, 24, 28}, 0);
+
+  /** Twice the value of each F4E2M1 code. */
+  public static final ByteVector DOUBLED_F4 =
+      ByteVector.fromArray(
+          ByteVector.SPECIES_128,
+          new byte[] {0, 1, 2, 3, 4, 6, 8, 12, 0, -1, -2, -3, -4, -6, -8, -12},
+          0);
+
+  /** Each lane's own number. */
+  public static final FloatVector IOTA = FloatVector.zero(FLOATS).addIndex(1);
+
+  private Shuffles() {}
+
+  private static VectorShuffle<Float> swap(int distance) {
+    int[] sources = new int[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+      sources[lane] = (lane ^ distance) % LANES;
+    }
+    return VectorShuffle.fromArray(FLOATS, sources, 0);
+  }
+}

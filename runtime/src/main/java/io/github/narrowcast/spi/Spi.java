@@ -1,0 +1,134 @@
+package io.github.narrowcast.spi;
+
+import io.github.narrowcast.Metric;
+import io.github.narrowcast.engine.PlanBuilder;
+import io.github.narrowcast.engine.Platform;
+import java.lang.foreign.MemorySegment;
+
+/** The entry points of generated code, and the scalar helpers that its loops share. */
+public final class Spi {
+  /** The version of this package. Generated code runs only on the version it was written for. */
+  public static final int VERSION = 1;
+
+  /** Whether vector loops may run. If not, no class that mentions a vector may be initialized. */
+  public static final boolean VECTORS = Platform.VECTOR_BITS > 0;
+
+  private Spi() {}
+
+  /**
+   * Checks that a generated class suits this runtime.
+   *
+   * @param version the version that it was written for
+   * @param generated the class
+   * @throws IllegalStateException if it does not
+   */
+  public static void require(int version, Class<?> generated) {
+    if (version != VERSION) {
+      throw new IllegalStateException(
+          generated.getName()
+              + " was generated for version "
+              + version
+              + " of the Narrowcast runtime interface, but this runtime has version "
+              + VERSION
+              + ". Use the same release of dsl-processor and runtime, and compile it again.");
+    }
+  }
+
+  /**
+   * {@return an empty description}
+   *
+   * @param name the name that error messages use
+   */
+  public static Kernel.Builder kernel(String name) {
+    return new PlanBuilder(name);
+  }
+
+  /**
+   * Adds to the int that a word of a run holds.
+   *
+   * @param run the run
+   * @param index the word
+   * @param addend wraps around
+   */
+  public static void addInt(float[] run, int index, int addend) {
+    run[index] = Float.intBitsToFloat(Float.floatToRawIntBits(run[index]) + addend);
+  }
+
+  /**
+   * {@return one 4-bit code, from 0 to 15}
+   *
+   * @param pair the byte that holds it
+   * @param index its index, of which only the parity counts
+   */
+  public static byte nibble(byte pair, long index) {
+    return (byte) ((pair >> (4 * (index & 1))) & 15);
+  }
+
+  /**
+   * {@return {@code pair} with one 4-bit code replaced}
+   *
+   * @param pair the byte that holds it
+   * @param index its index, of which only the parity counts
+   * @param code the new code, in the low bits
+   */
+  public static byte withNibble(byte pair, long index, int code) {
+    return (byte) ((index & 1) == 0 ? (pair & 0xF0) | (code & 15) : (pair & 15) | (code << 4));
+  }
+
+  /**
+   * {@return the f16 in two bytes}
+   *
+   * @param bytes the memory
+   * @param at the first byte
+   */
+  public static float f16(byte[] bytes, int at) {
+    return Float.float16ToFloat((short) ((bytes[at] & 0xFF) | bytes[at + 1] << 8));
+  }
+
+  /**
+   * {@return the f16 in two bytes}
+   *
+   * @param bytes the memory
+   * @param at the first byte
+   */
+  public static float f16(MemorySegment bytes, long at) {
+    return Float.float16ToFloat(bytes.get(Layouts.SHORT, at));
+  }
+
+  /**
+   * {@return half the scale of a GGUF MXFP4 block} As in ggml, code 255 is a number like any other.
+   *
+   * @param code the block's first byte
+   */
+  public static float halfScale(byte code) {
+    int exponent = code & 0xFF;
+    return Float.intBitsToFloat(exponent < 2 ? 0x200000 << exponent : (exponent - 1) << 23);
+  }
+
+  /**
+   * {@return a float that a narrower float type rounds as it would round {@code value}} Bits that
+   * do not fit are folded into the last one that does.
+   *
+   * @param value any int
+   */
+  public static float roundToOdd(int value) {
+    boolean exact = -(1 << 24) <= value && value <= 1 << 24;
+    return (float) (exact ? value : (value | ((value & 0xFF) + 0xFF)) & ~0xFF);
+  }
+
+  /**
+   * {@return a cosine similarity or distance}
+   *
+   * @param metric which of the two
+   * @param dot the dot product
+   * @param aSquared one squared norm
+   * @param bSquared the other
+   */
+  public static float cosine(Metric metric, double dot, double aSquared, double bSquared) {
+    double norms = Math.sqrt(aSquared * bSquared);
+    // A norm that left the range of f32 says nothing of the angle.
+    boolean known = norms > 0 && norms < Double.POSITIVE_INFINITY;
+    double similarity = known ? Math.clamp(dot / norms, -1, 1) : Double.NaN;
+    return (float) (metric == Metric.COSINE ? 1 - similarity : similarity);
+  }
+}

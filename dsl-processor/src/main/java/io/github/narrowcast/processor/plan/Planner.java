@@ -1,0 +1,60 @@
+package io.github.narrowcast.processor.plan;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.Format;
+import io.github.narrowcast.processor.model.Buffer;
+import io.github.narrowcast.processor.model.Carrier;
+import io.github.narrowcast.processor.model.Conversion;
+import io.github.narrowcast.processor.model.Input;
+import io.github.narrowcast.processor.model.Kernel;
+import io.github.narrowcast.processor.model.Output;
+import io.github.narrowcast.processor.model.Packing;
+import io.github.narrowcast.processor.model.Product;
+import io.github.narrowcast.processor.plan.LoopPlan.Convert;
+import io.github.narrowcast.processor.plan.LoopPlan.Source;
+import io.github.narrowcast.spi.Role;
+import io.github.narrowcast.spi.Trait;
+import java.util.List;
+
+/** Chooses the loops of a kernel. */
+public final class Planner {
+  private Planner() {}
+
+  /** The plan of a kernel; for a pack method, that of the kernel it serves. */
+  public static KernelPlan plan(Kernel kernel) {
+    return switch (kernel) {
+      case Product product -> new ProductPlanner(product).plan();
+      case Packing packing -> plan(packing.target());
+      case Conversion conversion -> conversion(conversion.input(), conversion.output());
+    };
+  }
+
+  /** Whether a conversion has no scale and no block format. */
+  public static boolean isCast(Input input, Output output) {
+    return input.scales().isEmpty()
+        && output.scales().isEmpty()
+        && !(input.buffer().storage() instanceof Format)
+        && !(output.buffer().storage() instanceof Format);
+  }
+
+  private static KernelPlan conversion(Input input, Output output) {
+    Operands operands = new Operands();
+    Source from = Operands.stored(input.buffer());
+    if (!isCast(input, output)) {
+      Convert reader = Operands.convert(from, Source.FLOAT_RUN, null);
+      operands.input(Role.A, input, List.of(Trait.SCALED_FIRST), reader, List.of());
+      operands.output(output, DType.F32, List.of());
+      return new KernelPlan(operands.plans(), null);
+    }
+    Convert cast = Operands.cast(from, Operands.stored(output.buffer()), output.overflow());
+    operands.input(Role.A, input, List.of(), cast, List.of());
+    operands.output(output, null, List.of());
+    boolean direct =
+        isPlainArray(input.buffer()) && isPlainArray(output.buffer()) && !cast.refusesNaN();
+    return new KernelPlan(operands.plans(), direct ? cast : null);
+  }
+
+  private static boolean isPlainArray(Buffer buffer) {
+    return buffer.carrier() == Carrier.ARRAY && buffer.strides().isEmpty();
+  }
+}

@@ -1,0 +1,193 @@
+package io.github.narrowcast.processor.plan;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.Format;
+import io.github.narrowcast.Order;
+import io.github.narrowcast.Overflow;
+import io.github.narrowcast.processor.model.Buffer;
+import io.github.narrowcast.processor.model.Carrier;
+import io.github.narrowcast.processor.model.Input;
+import io.github.narrowcast.processor.model.Output;
+import io.github.narrowcast.processor.model.Product;
+import io.github.narrowcast.processor.model.Side;
+import io.github.narrowcast.processor.plan.LoopPlan.Memory;
+import io.github.narrowcast.processor.plan.LoopPlan.Source;
+import io.github.narrowcast.processor.plan.LoopPlan.Sum;
+import io.github.narrowcast.spi.Role;
+import io.github.narrowcast.spi.RowJob;
+import io.github.narrowcast.spi.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans a contraction or distance. The blocked schedule needs only readers and a writer; an input
+ * also gets each streaming loop that its axes, carrier and fixed extents let the runtime choose.
+ */
+final class ProductPlanner {
+  private final Product product;
+  private final Output output;
+  private final String reduced;
+  private final boolean integers;
+  private final boolean sequential;
+
+  /** Whether an integer sum has an operand too wide to be exact in floats. */
+  private final boolean wide;
+
+  private final boolean paired;
+
+  ProductPlanner(Product product) {
+    this.product = product;
+    output = product.output();
+    reduced = product.reducedAxes();
+    integers = product.accumulator() == DType.I32;
+    sequential = product.order() == Order.SEQUENTIAL && !integers;
+    wide = integers && (bits(product.a()) > 8 || bits(product.b()) > 8);
+    paired =
+        freeAxes(product.a(), product.b()).isEmpty()
+            && freeAxes(product.b(), product.a()).isEmpty();
+  }
+
+  KernelPlan plan() {
+    Operands operands = new Operands();
+    input(operands, Role.A, product.a(), product.b());
+    input(operands, Role.B, product.b(), product.a());
+    LoopPlan.Epilogue epilogue = epilogue();
+    operands.output(output, product.result(), epilogue.isEmpty() ? List.of() : List.of(epilogue));
+    return new KernelPlan(operands.plans(), epilogue.isEmpty() ? dot() : null);
+  }
+
+  private static int bits(Input input) {
+    return input.buffer().dtype().bits();
+  }
+
+  private String freeAxes(Input input, Input partner) {
+    StringBuilder free = new StringBuilder();
+    input
+        .buffer()
+        .axes()
+        .chars()
+        .filter(axis -> output.buffer().has((char) axis) && !partner.buffer().has((char) axis))
+        .forEach(free::appendCodePoint);
+    return free.toString();
+  }
+
+  /** Whether it takes more than a codec and one zero point per row to get an element's value. */
+  private boolean isDecoded(Input input) {
+    Side zero = input.zeroPoint();
+    return input.buffer().storage() instanceof Format
+        || input.quantized()
+        || product.scalesBeforeSum(input)
+        || (zero != null && (!integers || zero.variesAlong(reduced)));
+  }
+
+  private void input(Operands operands, Role role, Input input, Input partner) {
+    boolean intRuns = wide && input.zeroPoint() == null;
+    List<Trait> traits = new ArrayList<>();
+    Operands.addIf(traits, Trait.LISTED, input.rows() != null);
+    Operands.addIf(traits, Trait.QUANTIZED, input.quantized());
+    Operands.addIf(traits, Trait.SCALED_FIRST, product.scalesBeforeSum(input));
+    Operands.addIf(traits, Trait.DECODED, isDecoded(input));
+    Operands.addIf(traits, Trait.INT_RUNS, intRuns);
+    List<LoopPlan> loops = new ArrayList<>();
+    if (paired ? role == Role.B : canStream(input, partner)) {
+      Source w = source(input, Operands.memories(input.buffer()));
+      loops.add(new LoopPlan.Rows(sum(source(partner, List.of(Memory.ARRAY)), w), paired));
+      if (canLieAcross(input, partner)) {
+        loops.add(new LoopPlan.Columns(w, sequential));
+      }
+    }
+    Source run = intRuns ? Source.INT_RUN : Source.FLOAT_RUN;
+    operands.input(
+        role, input, traits, Operands.convert(Operands.stored(input.buffer()), run, null), loops);
+  }
+
+  private boolean canStream(Input input, Input partner) {
+    // A fixed axis that is short may be the runtime's choice of m, and the rest then become
+    // batches.
+    String rows = freeAxes(partner, input);
+    boolean canBeFew =
+        rows.isEmpty() || rows.chars().anyMatch(axis -> fixed((char) axis) <= RowJob.FEW_ROWS);
+    return !freeAxes(input, partner).isEmpty() && (canBeFew || product.metric() != null);
+  }
+
+  private boolean canLieAcross(Input input, Input partner) {
+    Buffer buffer = input.buffer();
+    if (paired
+        || wide
+        || product.metric() != null
+        || isDecoded(input)
+        || buffer.carrier() == Carrier.PACKED) {
+      return false;
+    }
+    char last = buffer.axes().charAt(buffer.axes().length() - 1);
+    return buffer.carrier() == Carrier.TENSOR
+        || !buffer.strides().isEmpty()
+        || freeAxes(input, partner).indexOf(last) >= 0;
+  }
+
+  /** The fixed extent of an axis, or 0. */
+  private long fixed(char axis) {
+    return product.extents().fixed().getOrDefault(axis, 0L);
+  }
+
+  private Source source(Input input, List<Memory> memories) {
+    return isDecoded(input)
+        ? Source.FLOAT_RUN
+        : new Source(input.buffer().dtype(), memories, input.zeroPoint() != null);
+  }
+
+  private Sum sum(Source x, Source w) {
+    long depth = reduced.length() == 1 ? fixed(reduced.charAt(0)) : 0;
+    return new Sum(
+        x, w, integers, product.metric(), sequential, depth <= RowJob.MAX_COUNT ? (int) depth : 0);
+  }
+
+  private LoopPlan.Epilogue epilogue() {
+    Side bias = output.bias();
+    return new LoopPlan.Epilogue(
+        product.isCosine() ? DType.F32 : product.accumulator(),
+        product.result(),
+        scalesSum(product.a()),
+        scalesSum(product.b()),
+        bias == null ? null : bias.buffer().dtype(),
+        output.accumulate(),
+        output.min(),
+        output.max(),
+        !output.scales().isEmpty(),
+        output.zeroPoint() != null,
+        output.overflow() == Overflow.WRAP);
+  }
+
+  private boolean scalesSum(Input input) {
+    return !input.scales().isEmpty() && !product.scalesBeforeSum(input);
+  }
+
+  private @Nullable LoopPlan dot() {
+    boolean plain =
+        output.buffer().carrier() == Carrier.RETURN
+            && output.buffer().dtype() == product.result()
+            && (integers || output.overflow() != Overflow.SATURATE)
+            && reduced.length() == 1
+            && fixed(reduced.charAt(0)) <= RowJob.MAX_COUNT
+            && isVector(product.a())
+            && isVector(product.b());
+    return plain ? new LoopPlan.Dot(sum(asDeclared(product.a()), asDeclared(product.b()))) : null;
+  }
+
+  private boolean isVector(Input input) {
+    Buffer buffer = input.buffer();
+    return buffer.axes().equals(reduced)
+        && buffer.carrier() != Carrier.PACKED
+        && buffer.strides().isEmpty()
+        && input.zeroPoint() == null
+        && !isDecoded(input);
+  }
+
+  private Source asDeclared(Input input) {
+    Buffer buffer = input.buffer();
+    return source(
+        input,
+        buffer.carrier() == Carrier.SEGMENT ? List.of(Memory.SEGMENT) : Operands.memories(buffer));
+  }
+}

@@ -1,0 +1,382 @@
+package io.github.narrowcast.processor.write;
+
+import static io.github.narrowcast.processor.write.Code.format;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.Metric;
+import io.github.narrowcast.processor.model.Range;
+import io.github.narrowcast.processor.plan.LoopPlan.Source;
+import io.github.narrowcast.processor.plan.LoopPlan.Sum;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Writes the loops that sum a vector x against one or four rows of w, in registers.
+ *
+ * <p>Where both have the same narrow width, the main loop takes whole vectors of stored bits and
+ * splits them into fields, which line up without a shuffle. Small integers are then multiplied in
+ * 16-bit lanes. Otherwise, and for what the main loop leaves, elements are widened in order.
+ */
+final class Sums {
+  /** What is added up. A plain product has only the first; a cosine has all three. */
+  enum Kind {
+    MAIN("sum"),
+    W_NORM("wNorm"),
+    X_NORM("xNorm");
+
+    final String variable;
+
+    Kind(String variable) {
+      this.variable = variable;
+    }
+  }
+
+  private final Sum sum;
+  private final Code code;
+  private final Place x;
+  private final List<Place> rows;
+  private final String count;
+
+  Sums(Sum sum, Code code, Place x, List<Place> rows) {
+    this.sum = sum;
+    this.code = code;
+    this.x = x;
+    this.rows = rows;
+    count = sum.depth() > 0 ? Integer.toString(sum.depth()) : "count";
+  }
+
+  static List<Kind> kinds(Sum sum) {
+    return sum.isCosine() ? List.of(Kind.values()) : List.of(Kind.MAIN);
+  }
+
+  private String vectorType() {
+    return sum.integers() ? "IntVector" : "FloatVector";
+  }
+
+  private String suffix(int row) {
+    return rows.size() == 1 ? "" : Integer.toString(row);
+  }
+
+  /** The vector that holds a sum once the loops are done. All rows share the norm of x. */
+  String total(Kind kind, int row) {
+    return kind.variable + "s" + (kind == Kind.X_NORM ? "" : suffix(row));
+  }
+
+  private List<Integer> rowsOf(Kind kind) {
+    return IntStream.range(0, kind == Kind.X_NORM ? 1 : rows.size()).boxed().toList();
+  }
+
+  private Range range(Kind kind) {
+    Range xs = sum.x().range();
+    Range ws = sum.w().range();
+    return switch (kind) {
+      case MAIN -> sum.metric() == Metric.SQUARED_L2 ? xs.minus(ws).squared() : xs.times(ws);
+      case W_NORM -> ws.squared();
+      case X_NORM -> xs.squared();
+    };
+  }
+
+  /** How many terms an unsigned 16-bit lane holds, once they are raised to be non-negative. */
+  private int termsPerShort(Kind kind) {
+    return (int) (0xFFFF / (range(kind).max() - range(kind).min()));
+  }
+
+  private boolean usesShorts() {
+    int bits = x.dtype().bits();
+    return sum.integers()
+        && bits <= 8
+        && bits == sum.w().dtype().bits()
+        && kinds(sum).stream().allMatch(kind -> termsPerShort(kind) > 0);
+  }
+
+  private boolean usesHalves() {
+    return x.dtype() == DType.BF16 && sum.w().dtype() == DType.BF16;
+  }
+
+  /** One float sum needs several chains to hide the latency of its additions. */
+  private int chains() {
+    return rows.size() == 1 && !sum.integers() && !sum.isCosine() ? 4 : 1;
+  }
+
+  /** The vectors of 32-bit lanes that one pass of the main loop stands for. */
+  private int mainVectors() {
+    return usesShorts() ? 32 / x.dtype().bits() : Math.max(chains(), usesHalves() ? 2 : 1);
+  }
+
+  private Codec narrowest() {
+    return Codec.of(x.dtype().bits() < sum.w().dtype().bits() ? x.dtype() : sum.w().dtype());
+  }
+
+  /** Whether a fixed depth lets the main loop take every element, at every vector width. */
+  boolean leavesNoTail() {
+    return sum.depth() > 0
+        && sum.depth() % (16 * mainVectors()) == 0
+        && (usesShorts() || narrowest().dtype.bits() >= 16);
+  }
+
+  /** Writes the loops, which leave {@code i} at the first element that they did not take. */
+  void write() {
+    x.requireNative(code);
+    rows.getFirst().requireNative(code);
+    code.let("int", "i", "0");
+    String zero = sum.integers() ? "IntVector.zero(INTS)" : "FloatVector.zero(FLOATS)";
+    for (Kind kind : kinds(sum)) {
+      rowsOf(kind).forEach(row -> code.let(vectorType(), total(kind, row), "%s", zero));
+    }
+    if (usesShorts()) {
+      shortLoop();
+    } else if (mainVectors() > 1) {
+      floatLoop();
+    }
+    if (mainVectors() == 1 || !leavesNoTail()) {
+      code.open("for (; i <= %s - %s; i += LANES)", count, narrowest().reach());
+      inOrder("i", "", "");
+      code.close();
+    }
+  }
+
+  private void floatLoop() {
+    for (int chain = 1; chain < chains(); chain++) {
+      code.let("FloatVector", "sums" + chain, "sums");
+    }
+    int vectors = mainVectors();
+    String reach = narrowest().reach();
+    String limit =
+        reach.equals("LANES") ? vectors + " * LANES" : (vectors - 1) + " * LANES - " + reach;
+    code.open("for (; i <= %s - %s; i += %d * LANES)", count, limit, vectors);
+    for (int v = 0; v < vectors; v += usesHalves() ? 2 : 1) {
+      String i = v == 0 ? "i" : v == 1 ? "i + LANES" : format("i + %d * LANES", v);
+      String tag = chains() == 1 ? "" : String.valueOf((char) ('A' + v));
+      if (usesHalves()) {
+        halves(i, tag, v);
+      } else {
+        inOrder(i, tag, chain(v));
+      }
+    }
+    code.close();
+    if (chains() > 1) {
+      code.line("sums = sums.add(sums1).add(sums2.add(sums3))");
+    }
+  }
+
+  private String chain(int vector) {
+    return chains() == 1 || vector == 0 ? "" : Integer.toString(vector);
+  }
+
+  /**
+   * A bf16 is the upper half of a float, so a lane of two gives one by a shift and one by a mask.
+   */
+  private void halves(String i, String tag, int firstChain) {
+    List<String> fields =
+        List.of(
+            "%s.lanewise(LSHL, 16).reinterpretAsFloats()",
+            "%s.and(0xFFFF0000).reinterpretAsFloats()");
+    List<String> parts = List.of("Even", "Odd");
+    code.let("IntVector", "x" + tag, "%s.reinterpretAsInts()", x.load("SHORTS", i));
+    for (int f = 0; f < 2; f++) {
+      code.let("FloatVector", "x" + tag + parts.get(f), fields.get(f), "x" + tag);
+    }
+    for (int row = 0; row < rows.size(); row++) {
+      String w =
+          code.let(
+              "IntVector",
+              "w" + suffix(row) + tag,
+              "%s.reinterpretAsInts()",
+              rows.get(row).load("SHORTS", i));
+      for (int f = 0; f < 2; f++) {
+        String field = code.let("FloatVector", w + parts.get(f), fields.get(f), w);
+        accumulate(row, "x" + tag + parts.get(f), field, chain(firstChain + f));
+      }
+    }
+  }
+
+  private void inOrder(String i, String tag, String chain) {
+    String xs = widen(sum.x(), x, i, "x" + tag, "xZero");
+    for (int row = 0; row < rows.size(); row++) {
+      accumulate(
+          row,
+          xs,
+          widen(sum.w(), rows.get(row), i, "w" + suffix(row) + tag, "wZero" + suffix(row)),
+          chain);
+    }
+  }
+
+  private String widen(Source source, Place place, String i, String name, String zero) {
+    Codec codec = Codec.of(source.dtype());
+    if (source.dtype().isInteger() != sum.integers()) {
+      String stored = codec.load(code, place, i, name + "Stored");
+      return code.let(
+          vectorType(),
+          name,
+          "(%s) %s.convert(%s, 0)",
+          vectorType(),
+          stored,
+          sum.integers() ? "F2I" : "I2F");
+    }
+    codec.load(code, place, i, name);
+    if (source.zero()) {
+      code.line("%1$s = %1$s.sub(%2$s)", name, zero);
+    }
+    return name;
+  }
+
+  private void accumulate(int row, String xs, String ws, String chain) {
+    for (Kind kind : kinds(sum)) {
+      if (rowsOf(kind).contains(row)) {
+        List<String> factors = factors(kind, xs, ws, vectorType());
+        code.line(
+            sum.integers() ? "%1$s = %1$s.add(%2$s.mul(%3$s))" : "%1$s = %2$s.fma(%3$s, %1$s)",
+            total(kind, row) + chain,
+            factors.get(0),
+            factors.get(1));
+      }
+    }
+  }
+
+  private List<String> factors(Kind kind, String xs, String ws, String type) {
+    if (kind == Kind.MAIN && sum.metric() == Metric.SQUARED_L2) {
+      String gap = code.let(type, ws + "Gap", "%s.sub(%s)", xs, ws);
+      return List.of(gap, gap);
+    }
+    return List.of(kind == Kind.W_NORM ? ws : xs, kind == Kind.X_NORM ? xs : ws);
+  }
+
+  private void shortLoop() {
+    code.comment(
+        "Products are raised to be non-negative and summed in 16-bit lanes. Each pair of those");
+    code.comment("is added as one int, and its upper half again, from which the lower follows.");
+    for (Kind kind : kinds(sum)) {
+      rowsOf(kind)
+          .forEach(row -> code.let("IntVector", total(kind, row) + "High", "IntVector.zero(INTS)"));
+    }
+    code.open("for (; i <= %s - %d * LANES; i += %2$d * LANES)", count, mainVectors());
+    List<String> xs = fields(sum.x(), x, "x", "xZero");
+    for (int row = 0; row < rows.size(); row++) {
+      List<String> ws = fields(sum.w(), rows.get(row), "w" + suffix(row), "wZero" + suffix(row));
+      for (Kind kind : kinds(sum)) {
+        if (rowsOf(kind).contains(row)) {
+          addShorts(kind, total(kind, row), xs, ws);
+        }
+      }
+    }
+    code.close();
+    for (Kind kind : kinds(sum)) {
+      int least = (int) range(kind).min();
+      String lowered = least == 0 ? "" : format(".sub(i / LANES * %d)", -least);
+      rowsOf(kind)
+          .forEach(
+              row ->
+                  code.line(
+                      "%1$s = %1$s.sub(%1$sHigh.mul(0xFFFF))%2$s", total(kind, row), lowered));
+    }
+  }
+
+  private List<String> fields(Source source, Place place, String name, String zero) {
+    IntegerCodec codec = new IntegerCodec(source.dtype());
+    code.let("ShortVector", name, "%s.reinterpretAsShorts()", place.load("BYTES", "i"));
+    List<String> fields = new ArrayList<>();
+    for (int low = 0; low < 16; low += source.dtype().bits()) {
+      String centered = source.zero() ? ".sub((short) " + zero + ")" : "";
+      fields.add(
+          code.let(
+              "ShortVector",
+              name + (char) ('a' + fields.size()),
+              "%s%s",
+              codec.field(name, 16, low),
+              centered));
+    }
+    return fields;
+  }
+
+  private void addShorts(Kind kind, String total, List<String> xs, List<String> ws) {
+    int group = Math.min(xs.size(), Integer.highestOneBit(termsPerShort(kind)));
+    int raise = -group * (int) range(kind).min();
+    for (int first = 0; first < xs.size(); first += group) {
+      StringBuilder terms = new StringBuilder();
+      for (int f = first; f < first + group; f++) {
+        List<String> factors = factors(kind, xs.get(f), ws.get(f), "ShortVector");
+        terms.append(
+            format(f == first ? "%s.mul(%s)" : ".add(%s.mul(%s))", factors.get(0), factors.get(1)));
+      }
+      String pair = total + "Pair" + (first == 0 ? "" : Integer.toString(first));
+      code.let(
+          "IntVector",
+          pair,
+          "%s%s.reinterpretAsInts()",
+          terms,
+          raise == 0 ? "" : ".add((short) " + raise + ")");
+      code.line("%1$s = %1$s.add(%2$s)", total, pair);
+      code.line("%1$sHigh = %1$sHigh.add(%2$s.lanewise(LSHR, 16))", total, pair);
+    }
+  }
+
+  /** Adds up the lanes of each row's sum, in a fixed order, and returns an expression per row. */
+  List<String> reduce(Kind kind) {
+    List<String> totals = rowsOf(kind).stream().map(row -> total(kind, row)).toList();
+    if (sum.integers()) {
+      return totals.stream().map(total -> total + ".reduceLanes(ADD)").toList();
+    }
+    String folded = totals.getFirst();
+    if (totals.size() == 4) {
+      String merge =
+          "%1$s.blend(%2$s, ODD_%3$d).add(%2$s.blend(%1$s, ODD_%3$d).rearrange(SWAP_%3$d))";
+      String low =
+          code.let("FloatVector", kind.variable + "s01", merge, totals.get(0), totals.get(1), 1);
+      String high =
+          code.let("FloatVector", kind.variable + "s23", merge, totals.get(2), totals.get(3), 1);
+      folded = code.let("FloatVector", kind.variable + "s", merge, low, high, 2);
+    }
+    fold(code, folded, totals.size());
+    UnaryOperator<String> owner = folded::concat;
+    return IntStream.range(0, totals.size())
+        .mapToObj(lane -> owner.apply(".lane(" + lane + ")"))
+        .toList();
+  }
+
+  /** Adds lanes together until each of the first {@code kept} holds a whole sum. */
+  static void fold(Code code, String vector, int kept) {
+    for (int distance = kept; distance < 16; distance *= 2) {
+      String step = format("%1$s.add(%1$s.rearrange(SWAP_%2$d))", vector, distance);
+      code.line(
+          "%s = %s",
+          vector, distance < 4 ? step : format("LANES > %d ? %s : %s", distance, step, vector));
+    }
+  }
+
+  /** Writes the scalar loop from element {@code from}, adding to locals named after the kinds. */
+  static void scalarLoop(Sum sum, Code code, Place x, Place w, String from) {
+    String type = sum.integers() ? "int" : "float";
+    code.open("for (int j = %s; j < %s; j++)", from, sum.depth() > 0 ? sum.depth() : "count");
+    code.let(type, "a", "%s", scalar(sum, sum.x(), x, "xZero"));
+    code.let(type, "b", "%s", scalar(sum, sum.w(), w, "wZero"));
+    code.line("sum += %s", sum.metric() == Metric.SQUARED_L2 ? "(a - b) * (a - b)" : "a * b");
+    if (sum.isCosine()) {
+      code.line("wNorm += b * b").line("xNorm += a * a");
+    }
+    code.close();
+  }
+
+  private static String scalar(Sum sum, Source source, Place place, String zero) {
+    String value = Codec.of(source.dtype()).widenOne(place.get("j"));
+    if (source.dtype().isInteger() != sum.integers()) {
+      return (sum.integers() ? "(int) " : "(float) ") + value;
+    }
+    return source.zero() ? value + " - " + zero : value;
+  }
+
+  /** Names a loop after its operands and what it measures. */
+  static String title(Sum sum) {
+    String measure = sum.isCosine() ? "Cosine" : sum.metric() == null ? "" : "Distance";
+    return LoopClass.title(sum.x().dtype()) + "By" + LoopClass.title(sum.w().dtype()) + measure;
+  }
+
+  static String describe(Sum sum) {
+    String terms =
+        sum.isCosine()
+            ? "products and squares"
+            : sum.metric() == null ? "products" : "squared differences";
+    return format("Sums the %s of %s and %s", terms, sum.x().dtype(), sum.w().dtype());
+  }
+}

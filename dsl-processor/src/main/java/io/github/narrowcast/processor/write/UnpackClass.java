@@ -1,0 +1,200 @@
+package io.github.narrowcast.processor.write;
+
+import static io.github.narrowcast.processor.write.Code.format;
+import static io.github.narrowcast.processor.write.Code.hex;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.processor.plan.LoopPlan;
+import io.github.narrowcast.processor.plan.LoopPlan.Memory;
+import io.github.narrowcast.processor.write.BlockLayout.Field;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes the loop that splits the blocks of a format into codes, scales and minimums. */
+final class UnpackClass extends LoopClass {
+  private static final int EACH_BYTE = 0x01010101;
+
+  private final BlockLayout layout;
+  private final List<Memory> memories;
+
+  UnpackClass(Vocabulary vocabulary, LoopPlan.Unpack plan) {
+    super(vocabulary);
+    layout = BlockLayout.of(plan.format());
+    memories = plan.memories();
+  }
+
+  @Override
+  String name() {
+    return title(layout.format()) + "Blocks";
+  }
+
+  @Override
+  String summary() {
+    return "Splits " + layout.format() + " blocks into codes and scales.";
+  }
+
+  @Override
+  String contract() {
+    return "Unpack";
+  }
+
+  @Override
+  void write() {
+    takesSegments(memories.contains(Memory.SEGMENT));
+    answer("int", "group", layout.group());
+    answer("boolean", "hasMinimums", layout.hasMinimums());
+    answer("boolean", "fitsNibbles", layout.format().codeBits() == 4 && layout.zero() == 8);
+    Code code = code();
+    List<Place> variants = new ArrayList<>();
+    dispatch(
+        code,
+        "memory",
+        new Place("from", "at", DType.I8, Memory.ARRAY),
+        memories,
+        (from, typed) -> {
+          code.line(
+              "run(%s, %s, blocks, codes, scales%s)",
+              typed, from.units("offset"), layout.hasMinimums() ? ", minimums" : "");
+          variants.add(from);
+        });
+    add(
+        code.override(
+            "void",
+            "unpack",
+            List.of(
+                "Object memory",
+                "long offset",
+                "int blocks",
+                "byte[] codes",
+                "float[] scales",
+                "float[] minimums")));
+    variants.forEach(this::run);
+  }
+
+  private void eachBlock(Code code, Place from) {
+    code.open("for (int block = 0; block < blocks; block++)");
+    code.let(
+        from.startType(),
+        "at",
+        "start + %d%s * block",
+        layout.format().blockBytes(),
+        from.isSegment() ? "L" : "");
+  }
+
+  private void run(Place from) {
+    List<String> parameters =
+        new ArrayList<>(
+            List.of(
+                from.type() + " from", from.startType() + " start", "int blocks", "byte[] codes"));
+    addVector(vectors(from).method("void", "codes", parameters));
+    Code code = code();
+    code.open("if (Spi.VECTORS)").line("Vectors.codes(from, start, blocks, codes)").close();
+    from.requireNative(code);
+    eachBlock(code, from);
+    code.open("for (int j = 0; !Spi.VECTORS && j < %d; j++)", layout.pieceLength());
+    for (int p = 0; p < layout.pieces().size(); p++) {
+      String bits = scalar(from, layout.pieces().get(p), " + j");
+      String value =
+          layout.f4()
+              ? format("2 * Float4E2M1.toFloat((byte) (%s))", bits)
+              : layout.zero() == 0 ? bits : format("(%s) - %d", bits, layout.zero());
+      boolean isByte = layout.format().codeBits() == 8;
+      code.line("codes[%s] = %s", target(p), isByte ? value : "(byte) (" + value + ")");
+    }
+    code.close();
+    factors(code, from, "scales", "scale", layout.factor(), layout.scales(), "");
+    parameters.add("float[] scales");
+    if (layout.hasMinimums()) {
+      factors(code, from, "minimums", "minimum", layout.minimumFactor(), layout.minimums(), "-");
+      parameters.add("float[] minimums");
+    }
+    add(code.close().method("void", "run", parameters));
+  }
+
+  private String target(int piece) {
+    return format(
+        "%d * block + %sj",
+        layout.format().blockLength(), piece == 0 ? "" : piece * layout.pieceLength() + " + ");
+  }
+
+  private void factors(
+      Code code,
+      Place from,
+      String run,
+      String name,
+      int offset,
+      List<List<Field>> groups,
+      String sign) {
+    String factor = factor(layout, from, offset);
+    if (groups.size() == 1) {
+      code.line("%s[block] = %s", run, factor);
+      return;
+    }
+    code.let("float", name, "%s%s", sign, factor);
+    for (int g = 0; g < groups.size(); g++) {
+      code.line(
+          "%s[%d * block + %d] = %s * (float) (%s)",
+          run, groups.size(), g, name, scalar(from, groups.get(g), ""));
+    }
+  }
+
+  /** The factor of a block, as a float. */
+  static String factor(BlockLayout layout, Place from, int offset) {
+    String at = offset == 0 ? from.start() : from.start() + " + " + offset;
+    return layout.f4()
+        ? format("Spi.halfScale(%s)", from.get(Integer.toString(offset)))
+        : format("Spi.f16(%s, %s)", from.name(), at);
+  }
+
+  /** Joins fields of single bytes into an int. */
+  static String scalar(Place from, List<Field> fields, String plus) {
+    List<String> parts = new ArrayList<>();
+    int low = 0;
+    for (Field field : fields) {
+      String value = from.get(field.offset() + plus);
+      int distance = low - field.shift();
+      String moved =
+          distance == 0
+              ? value
+              : format("(%s %s %d)", value, distance > 0 ? "<<" : ">>", Math.abs(distance));
+      parts.add(field.bits() == 8 ? value : moved + " & " + hex(((1 << field.bits()) - 1) << low));
+      low += field.bits();
+    }
+    return parts.size() == 1 ? parts.getFirst() : "(" + String.join(") | (", parts) + ")";
+  }
+
+  private Code vectors(Place from) {
+    Code code = code();
+    from.requireNative(code);
+    eachBlock(code, from);
+    String species = layout.pieceLength() == 16 ? "ByteVector.SPECIES_128" : "GROUP_BYTES";
+    code.open("for (int j = 0; j < %d; j += %s.length())", layout.pieceLength(), species);
+    for (int p = 0; p < layout.pieces().size(); p++) {
+      List<Field> fields = layout.pieces().get(p);
+      String bytes = from.load(species, fields.getFirst().offset() + " + j");
+      if (layout.format().codeBits() < 8) {
+        // Processors shift ints, not bytes; the masks drop what crosses between bytes.
+        int low = 0;
+        for (Field field : fields) {
+          String ints = from.load(species, field.offset() + " + j") + ".reinterpretAsInts()";
+          String part =
+              format(
+                  "%s.and(%s)",
+                  Codec.shifted(ints, low - field.shift()),
+                  hex((((1 << field.bits()) - 1) << low) * EACH_BYTE));
+          code.line(
+              low == 0 ? "IntVector piece%d = %s" : "piece%1$d = piece%1$d.or(%2$s)", p, part);
+          low += field.bits();
+        }
+        String centered = layout.zero() == 0 ? "" : ".sub((byte) " + layout.zero() + ")";
+        bytes =
+            "piece"
+                + p
+                + ".reinterpretAsBytes()"
+                + (layout.f4() ? ".selectFrom(DOUBLED_F4)" : centered);
+      }
+      code.line("%s.intoArray(codes, %s)", bytes, target(p));
+    }
+    return code.close().close();
+  }
+}

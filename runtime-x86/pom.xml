@@ -13,10 +13,19 @@
   <artifactId>runtime-x86</artifactId>
   <description>Optional innermost loops that use x86 dot-product instructions.</description>
 
+  <properties>
+    <test.jvm.flags>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.narrowcast</groupId>
       <artifactId>runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.icedland.iced</groupId>
+      <artifactId>iced-x86</artifactId>
+      <version>1.21.0</version>
     </dependency>
   </dependencies>
 </project>

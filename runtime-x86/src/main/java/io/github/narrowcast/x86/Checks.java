@@ -1,0 +1,21 @@
+package io.github.narrowcast.x86;
+
+/** The checks that stand between an argument and machine code. */
+final class Checks {
+  private Checks() {}
+
+  static void count(String name, int value, int least, int most) {
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          name + " is " + value + "; it must be from " + least + " to " + most);
+    }
+  }
+
+  /** Requires {@code size} elements from {@code at} to lie within {@code length}. */
+  static void span(String name, long at, long size, long length) {
+    if (at < 0 || at > length - size) {
+      throw new IndexOutOfBoundsException(
+          name + " needs " + size + " elements from " + at + ", but its length is " + length);
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package io.github.narrowcast.x86;
+
+import static io.github.narrowcast.x86.Assembler.RAX;
+import static io.github.narrowcast.x86.Assembler.RBX;
+import static io.github.narrowcast.x86.Assembler.RCX;
+import static java.lang.foreign.MemorySegment.NULL;
+
+import com.github.icedland.iced.x86.Code;
+import io.github.narrowcast.x86.Assembler.Condition;
+import io.github.narrowcast.x86.Operand.Reg;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the processor can run, and which registers the operating system saves.
+ *
+ * @param basic ECX of CPUID leaf 1
+ * @param extendedB EBX of leaf 7
+ * @param extendedC ECX of leaf 7
+ * @param later EAX of leaf 7, subleaf 1
+ * @param savedState XCR0, as XGETBV reads it
+ */
+record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
+  private static final int OSXSAVE = 1 << 27;
+  private static final int FMA_AVX_OSXSAVE = 1 << 12 | 1 << 28 | OSXSAVE;
+  private static final int AVX2 = 1 << 5;
+  private static final int AVX512_F_DQ_BW_VL = 1 << 16 | 1 << 17 | 1 << 30 | 1 << 31;
+  private static final int AVX512_VNNI = 1 << 11;
+  private static final int AVX_VNNI = 1 << 4;
+  private static final int AVX512_BF16 = 1 << 5;
+  private static final int YMM_STATE = 0b110;
+  private static final int ZMM_STATE = 0b1110_0110;
+
+  /** Asks the processor that this JVM runs on. */
+  static Cpu probe() {
+    long[] answers = new long[5];
+    long routine = NativeCode.install(probeCode());
+    NativeCode.call(routine, 0, 0, 0, 0, 0, 0, MemorySegment.ofArray(answers), NULL, NULL, NULL);
+    return new Cpu(
+        (int) answers[0], (int) answers[1], (int) answers[2], (int) answers[3], (int) answers[4]);
+  }
+
+  /** Returns the best target that is no higher than the cap, or null if there is none. */
+  @Nullable Target best(Level cap) {
+    if (cap == Level.OFF
+        || !has(basic, FMA_AVX_OSXSAVE)
+        || !has(extendedB, AVX2)
+        || !has(savedState, YMM_STATE)) {
+      return null;
+    }
+    boolean evex =
+        has(extendedB, AVX512_F_DQ_BW_VL)
+            && has(extendedC, AVX512_VNNI)
+            && has(savedState, ZMM_STATE);
+    boolean vex = has(later, AVX_VNNI);
+    if (evex && cap.atLeast(Level.AVX512_VNNI)) {
+      return new Target(has(later, AVX512_BF16) ? cap : Level.AVX512_VNNI, true);
+    }
+    if ((vex || evex) && cap.atLeast(Level.AVX_VNNI)) {
+      return new Target(Level.AVX_VNNI, !vex);
+    }
+    return new Target(Level.AVX2, false);
+  }
+
+  private static boolean has(int register, int bits) {
+    return (register & bits) == bits;
+  }
+
+  /** Stores the record's components, skipping those that the processor cannot be asked for. */
+  private static byte[] probeCode() {
+    Assembler asm = new Assembler();
+    Reg answers = asm.number(0);
+    asm.move(answers, asm.pointer(0));
+
+    cpuid(asm, 1, 0);
+    asm.store(answers.at(0), RCX);
+    asm.and(RCX, OSXSAVE);
+    int noXgetbv = asm.skipIf(RCX, Condition.EQUAL, 0);
+    asm.move(RCX, 0);
+    asm.emit(Code.XGETBV);
+    asm.store(answers.at(32), RAX);
+    asm.land(noXgetbv);
+
+    cpuid(asm, 0, 0);
+    int noLeaf = asm.skipIf(RAX, Condition.BELOW, 7);
+    cpuid(asm, 7, 0);
+    asm.store(answers.at(8), RBX);
+    asm.store(answers.at(16), RCX);
+    int noSubleaf = asm.skipIf(RAX, Condition.BELOW, 1);
+    cpuid(asm, 7, 1);
+    asm.store(answers.at(24), RAX);
+    asm.land(noLeaf);
+    asm.land(noSubleaf);
+    return asm.finish();
+  }
+
+  private static void cpuid(Assembler asm, int leaf, int subleaf) {
+    asm.move(RAX, leaf);
+    asm.move(RCX, subleaf);
+    asm.emit(Code.CPUID);
+  }
+}

@@ -1,0 +1,136 @@
+package io.github.narrowcast.x86;
+
+import io.github.narrowcast.x86.Operand.Reg;
+
+/**
+ * A way to add, in each 32-bit lane, the dot product of two words to a sum. A factor lives in an
+ * array of registers: load the first, then prepare it once for any number of products.
+ */
+abstract sealed class Multiplier {
+  final Simd simd;
+
+  private Multiplier(Simd simd) {
+    this.simd = simd;
+  }
+
+  /** For any unsigned bytes by any signed bytes. */
+  static Multiplier ofBytes(Simd simd) {
+    return simd.target.hasVnni() ? new Fused(simd, Op.VPDPBUSD) : new Widened(simd);
+  }
+
+  /** For bytes so small that the sum of two products fits a short. */
+  static Multiplier ofSmallBytes(Simd simd) {
+    return simd.target.hasVnni() ? new Fused(simd, Op.VPDPBUSD) : new Paired(simd);
+  }
+
+  /** For bytes so small and so few that the whole sum fits a short; see {@link #sumsShorts}. */
+  static Multiplier ofFewSmallBytes(Simd simd) {
+    return simd.target.hasVnni() ? new Fused(simd, Op.VPDPBUSD) : new InShorts(simd);
+  }
+
+  static Multiplier ofBf16(Simd simd) {
+    return new Fused(simd, Op.VDPBF16PS);
+  }
+
+  /** The registers that one factor takes. */
+  int parts() {
+    return 1;
+  }
+
+  /** Whether a lane holds its sum as two shorts, which the caller has to add up. */
+  boolean sumsShorts() {
+    return false;
+  }
+
+  void prepareUnsigned(Reg[] factor) {}
+
+  void prepareSigned(Reg[] factor) {}
+
+  abstract void accumulate(Reg sums, Reg[] unsigned, Reg[] signed);
+
+  /** One dot-product instruction. */
+  private static final class Fused extends Multiplier {
+    private final Op dot;
+
+    Fused(Simd simd, Op dot) {
+      super(simd);
+      this.dot = dot;
+    }
+
+    @Override
+    void accumulate(Reg sums, Reg[] unsigned, Reg[] signed) {
+      simd.op(dot, sums, unsigned[0], signed[0]);
+    }
+  }
+
+  /** Even and odd bytes as shorts, because {@code vpmaddubsw} saturates on full-range bytes. */
+  private static final class Widened extends Multiplier {
+    private final Operand evenBytes;
+
+    Widened(Simd simd) {
+      super(simd);
+      evenBytes = simd.constant(0x00FF00FF);
+    }
+
+    @Override
+    int parts() {
+      return 2;
+    }
+
+    @Override
+    void prepareUnsigned(Reg[] factor) {
+      simd.shift(Op.VPSRLW, factor[1], factor[0], 8);
+      simd.op(Op.VPAND, factor[0], factor[0], evenBytes);
+    }
+
+    @Override
+    void prepareSigned(Reg[] factor) {
+      simd.shift(Op.VPSRAW, factor[1], factor[0], 8);
+      simd.shift(Op.VPSLLW, factor[0], factor[0], 8);
+      simd.shift(Op.VPSRAW, factor[0], factor[0], 8);
+    }
+
+    @Override
+    void accumulate(Reg sums, Reg[] unsigned, Reg[] signed) {
+      for (int part = 0; part < 2; part++) {
+        simd.op(Op.VPMADDWD, simd.scratch, unsigned[part], signed[part]);
+        simd.op(Op.VPADDD, sums, sums, simd.scratch);
+      }
+    }
+  }
+
+  /** Pairs of products in shorts, widened at once. */
+  private static final class Paired extends Multiplier {
+    private final Operand ones;
+
+    Paired(Simd simd) {
+      super(simd);
+      ones = simd.constant(0x00010001);
+    }
+
+    @Override
+    void accumulate(Reg sums, Reg[] unsigned, Reg[] signed) {
+      simd.op(Op.VPMADDUBSW, simd.scratch, unsigned[0], signed[0]);
+      simd.op(Op.VPMADDWD, simd.scratch, simd.scratch, ones);
+      simd.op(Op.VPADDD, sums, sums, simd.scratch);
+    }
+  }
+
+  /** Pairs of products that stay in shorts. */
+  private static final class InShorts extends Multiplier {
+    InShorts(Simd simd) {
+      super(simd);
+    }
+
+    @Override
+    boolean sumsShorts() {
+      return true;
+    }
+
+    @Override
+    void accumulate(Reg sums, Reg[] unsigned, Reg[] signed) {
+      simd.op(Op.VPMADDUBSW, simd.scratch, unsigned[0], signed[0]);
+      simd.op(Op.VPADDW, sums, sums, simd.scratch);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package io.github.narrowcast.x86;
+
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.MemorySegment.ofArray;
+
+import io.github.narrowcast.tile.ScaledLayout;
+import io.github.narrowcast.tile.Tile;
+
+/** A tile with one routine for each row count, with and without adding to C. */
+final class NativeTile implements Tile {
+  /** The most words of B that one call reads, since the collector waits while it runs. */
+  private static final int WORDS_PER_CALL = 1 << 18;
+
+  private static final long WORD = Float.BYTES;
+
+  private interface Writer {
+    void write(Simd simd, int rows, boolean add);
+  }
+
+  private final int maxRows;
+  private final int columns;
+
+  // The words in one step: of a row of A, and of the whole panel.
+  private final int aStep;
+  private final int bStep;
+
+  private final int stepsPerCall;
+  private final Routine[] routines;
+
+  private NativeTile(Target target, int maxRows, int aWords, int bWords, Writer writer) {
+    this.maxRows = maxRows;
+    columns = TileLoop.vectors(target) * target.vectorWords();
+    aStep = aWords;
+    bStep = bWords * columns;
+    stepsPerCall = WORDS_PER_CALL / bStep;
+    routines = new Routine[2 * maxRows];
+    for (int i = 0; i < routines.length; i++) {
+      int rows = i / 2 + 1;
+      boolean add = i % 2 == 1;
+      routines[i] = new Routine(target, simd -> writer.write(simd, rows, add));
+    }
+  }
+
+  static NativeTile dot(Target target, boolean bf16) {
+    return new NativeTile(
+        target,
+        DotTileLoop.maxRows(target),
+        1,
+        1,
+        (simd, rows, add) -> new DotTileLoop(simd, bf16, rows, add).write());
+  }
+
+  static NativeTile scaled(Target target, ScaledLayout layout) {
+    return new NativeTile(
+        target,
+        ScaledTileLoop.maxRows(target, layout),
+        layout.aWords(),
+        layout.bWords(),
+        (simd, rows, add) -> new ScaledTileLoop(simd, layout, rows, add).write());
+  }
+
+  Routine routine(int rows, boolean add) {
+    return routines[2 * (rows - 1) + (add ? 1 : 0)];
+  }
+
+  @Override
+  public int rows() {
+    return maxRows;
+  }
+
+  @Override
+  public int columns() {
+    return columns;
+  }
+
+  @Override
+  public void multiply(
+      float[] a,
+      int aAt,
+      int aStride,
+      float[] b,
+      int bAt,
+      float[] c,
+      int cAt,
+      int cStride,
+      int rows,
+      int steps,
+      boolean add) {
+    Checks.count("rows", rows, 1, maxRows);
+    Checks.count("steps", steps, 1, Integer.MAX_VALUE);
+    Checks.count("aStride", aStride, 0, Integer.MAX_VALUE);
+    Checks.count("cStride", cStride, 0, Integer.MAX_VALUE);
+    Checks.span("a", aAt, (rows - 1L) * aStride + (long) steps * aStep, a.length);
+    Checks.span("b", bAt, (long) steps * bStep, b.length);
+    Checks.span("c", cAt, (rows - 1L) * cStride + columns, c.length);
+    for (long done = 0; done < steps; done += stepsPerCall) {
+      NativeCode.call(
+          routine(rows, add || done > 0).address(),
+          (aAt + done * aStep) * WORD,
+          aStride * WORD,
+          (bAt + done * bStep) * WORD,
+          cAt * WORD,
+          cStride * WORD,
+          Math.min(steps - done, stepsPerCall),
+          ofArray(a),
+          ofArray(b),
+          ofArray(c),
+          NULL);
+    }
+  }
+}

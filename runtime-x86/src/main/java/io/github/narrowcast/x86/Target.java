@@ -1,0 +1,31 @@
+package io.github.narrowcast.x86;
+
+/**
+ * The instructions that a routine may use.
+ *
+ * @param evexVnni whether {@code vpdpbusd} takes its AVX-512 encoding, which also has a 256-bit
+ *     form that stands in for AVX-VNNI on processors that lack it
+ */
+record Target(Level level, boolean evexVnni) {
+  /** Whether there are 32 registers of 512 bits, rather than 16 of 256. */
+  boolean isWide() {
+    return level.atLeast(Level.AVX512_VNNI);
+  }
+
+  boolean hasVnni() {
+    return level.atLeast(Level.AVX_VNNI);
+  }
+
+  int vectorBytes() {
+    return isWide() ? 64 : 32;
+  }
+
+  int vectorWords() {
+    return vectorBytes() / Integer.BYTES;
+  }
+
+  @Override
+  public String toString() {
+    return level == Level.AVX_VNNI && evexVnni ? "avx-vnni (EVEX-encoded)" : level.toString();
+  }
+}

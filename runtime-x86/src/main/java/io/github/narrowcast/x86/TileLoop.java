@@ -1,0 +1,106 @@
+package io.github.narrowcast.x86;
+
+import io.github.narrowcast.x86.Operand.Mem;
+import io.github.narrowcast.x86.Operand.Reg;
+
+/**
+ * The arguments that all tile routines take, and the addresses made of them.
+ *
+ * <p>The pointers are A, B and C. The numbers are the offset and the row stride of A, the offset of
+ * B, the offset and the row stride of C, all in bytes, and then the steps.
+ */
+abstract class TileLoop {
+  /** How far ahead of the loads B is fetched, in bytes. */
+  private static final int B_AHEAD = 2048;
+
+  /** An address reaches three rows from one register: at 0, 1 and 2 strides. */
+  private static final int ROWS_PER_BASE = 3;
+
+  final Simd simd;
+  final Assembler asm;
+  final int rows;
+  final int vectors;
+  final boolean add;
+  final Reg steps;
+
+  private final Reg[] aBases;
+  private final Reg aStride;
+  private final Reg panel;
+  private final Reg[] cBases;
+  private final Reg cStride;
+
+  TileLoop(Simd simd, int rows, boolean add) {
+    this.simd = simd;
+    this.asm = simd.asm;
+    this.rows = rows;
+    this.vectors = vectors(simd.target);
+    this.add = add;
+    aStride = asm.number(1);
+    cStride = asm.number(4);
+    steps = asm.number(5);
+    aBases = bases(asm.number(0), asm.pointer(0), aStride);
+    cBases = bases(asm.number(3), asm.pointer(2), cStride);
+    panel = asm.number(2);
+    asm.add(panel, asm.pointer(1));
+  }
+
+  /** The vectors across a panel. */
+  static int vectors(Target target) {
+    return target.isWide() ? 4 : 2;
+  }
+
+  private Reg[] bases(Reg offset, Mem array, Reg stride) {
+    Reg[] bases = new Reg[Math.ceilDiv(rows, ROWS_PER_BASE)];
+    bases[0] = offset;
+    asm.add(offset, array);
+    for (int i = 1; i < bases.length; i++) {
+      bases[i] = asm.register();
+      asm.address(bases[i], bases[i - 1].at(stride, 2));
+      asm.add(bases[i], stride);
+    }
+    return bases;
+  }
+
+  private static Mem row(Reg[] bases, Reg stride, int row) {
+    Reg base = bases[row / ROWS_PER_BASE];
+    return row % ROWS_PER_BASE == 0 ? base.at(0) : base.at(stride, row % ROWS_PER_BASE);
+  }
+
+  /** A word of a row of A, counted from the current step. */
+  final Mem a(int row, int word) {
+    return row(aBases, aStride, row).plus(word * Integer.BYTES);
+  }
+
+  /** A vector of a row of the panel, counted from the current step. */
+  final Mem b(int word, int vector) {
+    return panel.at((word * vectors + vector) * simd.target.vectorBytes());
+  }
+
+  final Mem c(int row, int vector) {
+    return row(cBases, cStride, row).plus(vector * simd.target.vectorBytes());
+  }
+
+  final void prefetchB(int word) {
+    simd.prefetch(b(word, 0).plus(B_AHEAD), panelRowBytes());
+  }
+
+  /** Fetches the part of C that lies under the next panel, which the next call usually wants. */
+  final void prefetchNextC() {
+    for (int r = 0; r < rows; r++) {
+      simd.prefetch(c(r, vectors).plus(Simd.LINE - 1), panelRowBytes());
+    }
+  }
+
+  /** Moves past some steps, each of so many words in a row of A and in a column of B. */
+  final void advance(int count, int aWords, int bWords) {
+    for (Reg base : aBases) {
+      asm.add(base, count * aWords * Integer.BYTES);
+    }
+    asm.add(panel, count * bWords * panelRowBytes());
+    asm.add(steps, -count);
+  }
+
+  private int panelRowBytes() {
+    return vectors * simd.target.vectorBytes();
+  }
+}

@@ -1,0 +1,85 @@
+package io.github.narrowcast.x86;
+
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.RowProducts;
+import io.github.narrowcast.tile.ScaledDot;
+import io.github.narrowcast.tile.ScaledLayout;
+import io.github.narrowcast.tile.Tile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Supplies loops for AVX2, AVX-VNNI and AVX-512 on Linux.
+ *
+ * <p>The level is chosen once for the JVM, at the first call of any method. Every method throws
+ * {@link IllegalArgumentException} if the system property {@code narrowcast.x86} names no level.
+ * Asking for a loop when none is available throws {@link IllegalStateException}.
+ */
+public final class X86Accelerator implements Accelerator {
+  private static volatile @Nullable Choice choice;
+
+  /** Creates the service, at no cost. */
+  public X86Accelerator() {}
+
+  @Override
+  public boolean isAvailable() {
+    return choice().loops() != null;
+  }
+
+  @Override
+  public String describe() {
+    return choice().description();
+  }
+
+  @Override
+  public Tile byteTile() {
+    return loops().byteTile();
+  }
+
+  @Override
+  public @Nullable Tile bf16Tile() {
+    return loops().bf16Tile();
+  }
+
+  @Override
+  public Tile scaledTile(ScaledLayout layout) {
+    return loops().scaledTile(layout);
+  }
+
+  @Override
+  public ScaledDot scaledDot(int group) {
+    return loops().scaledDot(group);
+  }
+
+  @Override
+  public RowProducts rowProducts(int bits, boolean signed, RowProducts.Moments moments) {
+    return loops().rowProducts(bits, signed, moments);
+  }
+
+  private static Loops loops() {
+    Loops loops = choice().loops();
+    if (loops == null) {
+      throw new IllegalStateException("The x86 loops are off: " + choice().description());
+    }
+    return loops;
+  }
+
+  private static Choice choice() {
+    Choice known = choice;
+    return known != null ? known : choose();
+  }
+
+  // Not a static initializer, which would bury the message about a bad property.
+  private static synchronized Choice choose() {
+    Choice made = choice;
+    if (made == null) {
+      made =
+          Choice.make(
+              System.getProperty(Level.PROPERTY),
+              System.getProperty("os.name"),
+              System.getProperty("os.arch"),
+              X86Accelerator.class.getModule());
+      choice = made;
+    }
+    return made;
+  }
+}

@@ -1,0 +1,138 @@
+package io.github.narrowcast.x86;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+
+import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.x86.Machine.AtEachLevel;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class DotTileTest {
+  private static final int A_AT = 3;
+  private static final int B_AT = 5;
+  private static final int C_AT = 7;
+  private static final int C_STRIDE = 71;
+
+  private final Random random = new Random(1);
+
+  @AtEachLevel
+  void bytesAtEveryRowCount(Level level) {
+    Tile tile = Machine.loops(level).byteTile();
+    assertEquals(0, 48 % tile.rows());
+    assertEquals(0, 64 % tile.columns());
+    for (int rows = 1; rows <= tile.rows(); rows++) {
+      for (int steps : new int[] {1, 2, 3, 4, 5, 7, 8, 37}) {
+        checkBytes(tile, rows, steps, false, Bytes.RANDOM, Bytes.RANDOM);
+        checkBytes(tile, rows, steps, true, Bytes.RANDOM, Bytes.RANDOM);
+      }
+    }
+  }
+
+  @AtEachLevel
+  void extremeBytesDoNotSaturate(Level level) {
+    Tile tile = Machine.loops(level).byteTile();
+    for (Bytes left : Bytes.values()) {
+      for (Bytes right : Bytes.values()) {
+        checkBytes(tile, tile.rows(), 9, true, left, right);
+      }
+    }
+  }
+
+  @AtEachLevel
+  void longSumsWrapAndSpanSeveralCalls(Level level) {
+    Tile tile = Machine.loops(level).byteTile();
+    checkBytes(tile, 1, 17_001, false, Bytes.ALL_ONES, Bytes.MOST_NEGATIVE);
+    checkBytes(tile, 2, 17_001, false, Bytes.RANDOM, Bytes.RANDOM);
+  }
+
+  private void checkBytes(Tile tile, int rows, int steps, boolean add, Bytes left, Bytes right) {
+    int aStride = steps + 2;
+    float[] a = left.words(random, A_AT + rows * aStride);
+    float[] b = right.words(random, B_AT + steps * tile.columns());
+    float[] c = Bytes.RANDOM.words(random, C_AT + rows * C_STRIDE);
+    int[] expected = Bytes.bits(c);
+    for (int r = 0; r < rows; r++) {
+      for (int j = 0; j < tile.columns(); j++) {
+        int sum = add ? expected[C_AT + r * C_STRIDE + j] : 0;
+        for (int k = 0; k < 4 * steps; k++) {
+          int unsigned = Bytes.at(a, A_AT + r * aStride, k) & 0xFF;
+          sum += unsigned * Bytes.at(b, B_AT + k / 4 * tile.columns() + j, k % 4);
+        }
+        expected[C_AT + r * C_STRIDE + j] = sum;
+      }
+    }
+    tile.multiply(a, A_AT, aStride, b, B_AT, c, C_AT, C_STRIDE, rows, steps, add);
+    assertArrayEquals(expected, Bytes.bits(c), rows + " rows, " + steps + " steps");
+  }
+
+  @AtEachLevel
+  void lowerLevelsHaveNoBf16Tile(Level level) {
+    assertNull(Machine.loops(level).bf16Tile());
+  }
+
+  /** The instruction is defined as two fused multiply-adds, the high halves first. */
+  @Test
+  void bf16HasTheBitsOfOneChainOfSumsAtEveryRowCount() {
+    Tile tile = Machine.loops(Level.AVX512_BF16).bf16Tile();
+    for (int rows = 1; rows <= tile.rows(); rows++) {
+      for (int steps : new int[] {1, 3, 4, 6, 37}) {
+        checkBf16(tile, rows, steps, false);
+        checkBf16(tile, rows, steps, true);
+      }
+    }
+    checkBf16(tile, 1, 4099, false);
+  }
+
+  private void checkBf16(Tile tile, int rows, int steps, boolean add) {
+    float[] a = pairs(A_AT + rows * steps);
+    float[] b = pairs(B_AT + steps * tile.columns());
+    float[] c = pairs(C_AT + rows * C_STRIDE);
+    float[] expected = c.clone();
+    for (int r = 0; r < rows; r++) {
+      for (int j = 0; j < tile.columns(); j++) {
+        float sum = add ? c[C_AT + r * C_STRIDE + j] : 0;
+        for (int s = 0; s < steps; s++) {
+          float left = a[A_AT + r * steps + s];
+          float right = b[B_AT + s * tile.columns() + j];
+          sum = Math.fma(half(left, 1), half(right, 1), sum);
+          sum = Math.fma(half(left, 0), half(right, 0), sum);
+        }
+        expected[C_AT + r * C_STRIDE + j] = sum;
+      }
+    }
+    tile.multiply(a, A_AT, steps, b, B_AT, c, C_AT, C_STRIDE, rows, steps, add);
+    assertArrayEquals(expected, c, rows + " rows, " + steps + " steps");
+  }
+
+  @Test
+  void bf16KeepsInfinityAndNaN() {
+    Tile tile = Machine.loops(Level.AVX512_BF16).bf16Tile();
+    float[] b = new float[tile.columns()];
+    b[0] = Float.NEGATIVE_INFINITY;
+    b[1] = Float.NaN;
+    b[2] = 0x1p127f;
+    b[3] = 3;
+    float[] c = new float[tile.columns()];
+    tile.multiply(new float[] {2}, 0, 1, b, 0, c, 0, c.length, 1, 1, false);
+    assertArrayEquals(
+        new float[] {Float.NEGATIVE_INFINITY, Float.NaN, Float.POSITIVE_INFINITY, 6},
+        Arrays.copyOf(c, 4));
+  }
+
+  private float[] pairs(int length) {
+    float[] words = new float[length];
+    for (int i = 0; i < length; i++) {
+      int low = Float.floatToRawIntBits((float) random.nextGaussian()) >>> 16;
+      int high = Float.floatToRawIntBits((float) random.nextGaussian()) >>> 16;
+      words[i] = Float.intBitsToFloat(high << 16 | low);
+    }
+    return words;
+  }
+
+  private static float half(float word, int half) {
+    return Float.intBitsToFloat(Float.floatToRawIntBits(word) >>> (16 * half) << 16);
+  }
+}

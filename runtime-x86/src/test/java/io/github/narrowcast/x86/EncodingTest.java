@@ -1,0 +1,122 @@
+package io.github.narrowcast.x86;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import com.github.icedland.iced.x86.CpuidFeature;
+import com.github.icedland.iced.x86.Instruction;
+import com.github.icedland.iced.x86.dec.Decoder;
+import com.github.icedland.iced.x86.fmt.fast.FastFormatter;
+import com.github.icedland.iced.x86.fmt.fast.FastStringOutput;
+import io.github.narrowcast.x86.RowProductsTest.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Decodes every routine, which needs no processor that can run it. */
+class EncodingTest {
+  private static final Target VEX_VNNI = new Target(Level.AVX_VNNI, false);
+
+  @Test
+  void avx2NeedsNothingNewer() {
+    assertEquals(Set.of(), featuresBeyondAvx2(new Target(Level.AVX2, false)));
+  }
+
+  @Test
+  void avxVnniNeedsNoAvx512() {
+    assertEquals(Set.of(CpuidFeature.AVX_VNNI), featuresBeyondAvx2(VEX_VNNI));
+  }
+
+  @Test
+  void avx512NeedsOnlyWhatIsChecked() {
+    assertEquals(
+        Set.of(
+            CpuidFeature.AVX512F,
+            CpuidFeature.AVX512BW,
+            CpuidFeature.AVX512VL,
+            CpuidFeature.AVX512_VNNI),
+        featuresBeyondAvx2(new Target(Level.AVX512_VNNI, true)));
+  }
+
+  /** So running either encoding tests the other. */
+  @Test
+  void bothEncodingsOfAvxVnniAreTheSameProgram() {
+    List<Routine> vex = routines(VEX_VNNI);
+    List<Routine> evex = routines(new Target(Level.AVX_VNNI, true));
+    for (int i = 0; i < vex.size(); i++) {
+      assertEquals(listing(evex.get(i)), listing(vex.get(i)));
+    }
+  }
+
+  private static Set<Integer> featuresBeyondAvx2(Target target) {
+    Set<Integer> features =
+        routines(target).stream()
+            .flatMap(routine -> decode(routine).stream())
+            .flatMap(instruction -> IntStream.of(instruction.getCpuidFeatures()).boxed())
+            .collect(Collectors.toCollection(HashSet::new));
+    features.removeAll(
+        Set.of(
+            CpuidFeature.INTEL8086,
+            CpuidFeature.X64,
+            CpuidFeature.CMOV,
+            CpuidFeature.SSE,
+            CpuidFeature.AVX,
+            CpuidFeature.AVX2,
+            CpuidFeature.FMA));
+    return features;
+  }
+
+  /** One line for each instruction; a jump names the line that it goes to. */
+  private static List<String> listing(Routine routine) {
+    List<Instruction> instructions = decode(routine);
+    long[] addresses = instructions.stream().mapToLong(Instruction::getIP).toArray();
+    FastFormatter formatter = new FastFormatter();
+    List<String> lines = new ArrayList<>();
+    for (Instruction instruction : instructions) {
+      if (instruction.isJccNear()) {
+        int line = Arrays.binarySearch(addresses, instruction.getNearBranchTarget());
+        assertFalse(line < 0, "a jump into the middle of an instruction");
+        lines.add("jump " + instruction.getConditionCode() + " to " + line);
+      } else {
+        FastStringOutput text = new FastStringOutput();
+        formatter.format(instruction, text);
+        lines.add(text.toString());
+      }
+    }
+    return lines;
+  }
+
+  private static List<Instruction> decode(Routine routine) {
+    byte[] bytes = routine.assemble();
+    Decoder decoder = new Decoder(64, Arrays.copyOfRange(bytes, Assembler.ENTRY, bytes.length));
+    decoder.setIP(Assembler.ENTRY);
+    List<Instruction> instructions = new ArrayList<>();
+    while (decoder.getIP() < bytes.length) {
+      instructions.add(decoder.decode());
+      assertFalse(instructions.getLast().isInvalid());
+    }
+    return instructions;
+  }
+
+  private static List<Routine> routines(Target target) {
+    Loops loops = new Loops(target);
+    List<NativeTile> tiles = new ArrayList<>(List.of(loops.byteTile()));
+    ScaledTileTest.LAYOUTS.forEach(layout -> tiles.add(loops.scaledTile(layout)));
+    List<Routine> routines = new ArrayList<>();
+    for (NativeTile tile : tiles) {
+      for (int rows = 1; rows <= tile.rows(); rows++) {
+        routines.add(tile.routine(rows, false));
+        routines.add(tile.routine(rows, true));
+      }
+    }
+    routines.add(loops.scaledDot(16).routine);
+    routines.add(loops.scaledDot(32).routine);
+    Kind.all().forEach(kind -> routines.add(kind.of(loops).routine));
+    return routines;
+  }
+}

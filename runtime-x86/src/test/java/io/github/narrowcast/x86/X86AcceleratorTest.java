@@ -1,0 +1,142 @@
+package io.github.narrowcast.x86;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.RowProducts.Moments;
+import io.github.narrowcast.tile.ScaledLayout;
+import java.io.IOException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.junit.jupiter.api.Test;
+
+class X86AcceleratorTest {
+  private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
+  private static final String NO_POLICY = "this kernel cannot refuse executable memory";
+  private static final Module MODULE = X86Accelerator.class.getModule();
+
+  @Test
+  void isAServiceThatMakesEachLoopOnce() {
+    Machine.loops(Level.AVX2);
+    Accelerator one = ServiceLoader.load(Accelerator.class).findFirst().orElseThrow();
+    Accelerator other = new X86Accelerator();
+    assertTrue(one.isAvailable());
+    assertSame(one.byteTile(), other.byteTile());
+    assertSame(one.bf16Tile(), other.bf16Tile());
+    assertSame(one.scaledDot(16), other.scaledDot(16));
+    assertSame(
+        one.scaledTile(new ScaledLayout(4, 32, true)),
+        other.scaledTile(new ScaledLayout(4, 32, true)));
+    assertSame(one.rowProducts(4, true, Moments.SUMS), other.rowProducts(4, true, Moments.SUMS));
+  }
+
+  @Test
+  void codeIsNotWritable() throws IOException {
+    long address = Machine.loops(Level.AVX2).scaledDot(32).routine.address();
+    List<String> access = new ArrayList<>();
+    for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
+      String[] fields = line.split(" ", 3);
+      String[] range = fields[0].split("-", 2);
+      if (Long.parseUnsignedLong(range[0], 16) <= address
+          && address < Long.parseUnsignedLong(range[1], 16)) {
+        access.add(fields[1]);
+      }
+    }
+    assertEquals(List.of("r-xp"), access);
+  }
+
+  @Test
+  void otherSystemsAndOffAreExplained() {
+    assertEquals(
+        new Choice(null, "it needs Linux on x86-64, and this is Linux on aarch64"),
+        Choice.make(null, "Linux", "aarch64", MODULE));
+    assertNull(Choice.make(null, "Windows 11", "amd64", MODULE).loops());
+    assertEquals(
+        new Choice(null, "the system property narrowcast.x86 is off"),
+        Choice.make("off", "Linux", "amd64", MODULE));
+  }
+
+  @Test
+  void thePropertyTakesOrdinarySpellingsAndRefusesOthers() {
+    assertEquals(Level.AVX512_VNNI, Level.cap(" AVX512_vnni "));
+    assertEquals(Level.AVX512_BF16, Level.cap(""));
+    assertEquals(
+        "The system property narrowcast.x86 is \"avx3\"; it must be one of"
+            + " [off, avx2, avx-vnni, avx512-vnni, avx512-bf16]",
+        assertThrows(
+                IllegalArgumentException.class, () -> Choice.make("avx3", "Mac OS X", "", MODULE))
+            .getMessage());
+  }
+
+  @Test
+  void thePropertyCapsTheLevel() throws Exception {
+    Machine.loops(Level.AVX2);
+    assertEquals("true avx2", inNewJvm(NATIVE_ACCESS, "-Dnarrowcast.x86=avx2"));
+  }
+
+  @Test
+  void withoutNativeAccessItIsOffAndPrintsNoWarning() throws Exception {
+    Machine.assumeLinuxX86();
+    assertEquals("false native access is not enabled; add " + NATIVE_ACCESS, inNewJvm());
+  }
+
+  @Test
+  void refusedExecutableMemoryTurnsItOff() throws Exception {
+    Machine.assumeLinuxX86();
+    String output = inNewJvm(NATIVE_ACCESS, "-Ddeny=true", "-Xint", "-XX:InitialCodeCacheSize=32m");
+    assumeFalse(output.equals(NO_POLICY), NO_POLICY);
+    assertTrue(output.startsWith("false the system refused executable memory (mprotect"), output);
+  }
+
+  /** Returns all that {@link Report} prints, warnings included. */
+  private static String inNewJvm(String... options) throws Exception {
+    List<String> command = new ArrayList<>(List.of(options));
+    command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Report.class.getName()));
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().clear();
+    Process process = builder.start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+    assertEquals(0, process.waitFor(), output);
+    return output;
+  }
+
+  /** Prints what the accelerator says of itself. */
+  static final class Report {
+    private static final int PR_SET_MDWE = 65;
+
+    private Report() {}
+
+    public static void main(String[] args) throws Throwable {
+      if (Boolean.getBoolean("deny") && !denyNewExecutableMemory()) {
+        System.out.println(NO_POLICY);
+        return;
+      }
+      Accelerator accelerator = new X86Accelerator();
+      System.out.println(accelerator.isAvailable() + " " + accelerator.describe());
+    }
+
+    private static boolean denyNewExecutableMemory() throws Throwable {
+      MethodHandle prctl =
+          Machine.libc(
+              "prctl",
+              FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+              Linker.Option.firstVariadicArg(1));
+      return (int) prctl.invokeExact(PR_SET_MDWE, 1L, 0L, 0L, 0L) == 0;
+    }
+  }
+}

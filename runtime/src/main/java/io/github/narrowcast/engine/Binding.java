@@ -130,6 +130,21 @@ final class Binding {
     return (axis == slot.blockAxis ? stored / slot.block : stored) * strides[axis];
   }
 
+  /** The indexes of {@code count} positions along an axis, where position 0 is at {@code base}. */
+  void positions(long base, int axis, long from, int count, long[] indexes) {
+    long stride = strides[axis];
+    if (isLinear(axis)) {
+      long index = base + from * stride;
+      for (int i = 0; i < count; i++, index += stride) {
+        indexes[i] = index;
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        indexes[i] = base + position(axis, from + i);
+      }
+    }
+  }
+
   /** Whether equal steps along an axis are equal steps in memory. */
   boolean isLinear(int axis) {
     return axis != slot.listedAxis && axis != slot.blockAxis;

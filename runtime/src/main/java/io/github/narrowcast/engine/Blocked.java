@@ -103,7 +103,7 @@ final class Blocked implements Schedule {
       float[] slab = worker.slab.floats(words * BLOCK_ROWS);
       int pitch = Axes.roundUp(step.rows, 16);
       panels.readAcross(worker, x, grid.mAxis, step.row, step.rows, 0, words, slab, pitch);
-      RUNS.transpose(slab, 0, pitch, words, step.rows, out, 0, words);
+      RUNS.transpose(slab, 0, pitch, words, step.rows, out, 0, words, worker.staging);
     } else {
       panels.readAlong(worker, x, grid.mAxis, step.row, step.rows, out, words);
     }
@@ -137,7 +137,7 @@ final class Blocked implements Schedule {
         int rows = Math.min(most, step.columns - j);
         panels.readAlong(worker, w, grid.nAxis, step.column + j, rows, slab, words);
         int to = at + j / width * panelWords + j % width;
-        RUNS.transpose(slab, 0, words, rows, words, out, to, width);
+        RUNS.transpose(slab, 0, words, rows, words, out, to, width, worker.staging);
       }
     }
     int used = step.columns - (count - 1) * width;

@@ -41,13 +41,13 @@ final class ByteRowStream extends Streaming {
     int xPitch = step.depth + 2 * RowProducts.PADDING;
     byte[] x = prepare(worker, step, nibbles, xPitch);
     float[] zeros = worker.columnNotes.floats(ROWS);
-    boolean direct = isDirect(worker, w, grid.nAxis, true);
-    int most = jobRows(step, direct);
+    Form form = stored(worker, w, grid.nAxis, true);
+    int most = jobRows(step, form == Form.IN_PLACE);
     long[] starts = worker.starts;
     for (int j = 0; j < step.columns; j += most) {
       int rows = Math.min(most, step.columns - j);
       Object memory =
-          stage(worker, w, grid.nAxis, step.column + j, rows, direct, worker.wBlock, starts);
+          stage(worker, w, grid.nAxis, step.column + j, rows, form, worker.wBlock, starts);
       for (int i = 0; nibbles && i < rows; i++) {
         starts[i] >>= 1;
       }

@@ -30,7 +30,7 @@ final class ColumnStream extends Streaming {
     }
     float[] zeros = worker.columnNotes.floats(step.columns);
     if (w.zero.present) {
-      w.zero.sample(Axes.UNIT, 0, grid.nAxis, step.column, 1, step.columns, zeros);
+      w.zero.sample(Axes.UNIT, 0, grid.nAxis, step.column, 1, step.columns, zeros, 0);
     }
     boolean ints = worker.frame.plan.integerSum;
     int words = step.rows * step.pitch;

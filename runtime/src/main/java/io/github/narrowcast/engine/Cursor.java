@@ -116,25 +116,26 @@ final class Cursor {
    * Reads a side operand at {@code count} positions along an axis, {@code step} apart from {@code
    * from}, which is a multiple of the step. The output has a word to spare.
    */
-  void sample(int rowAxis, long row, int axis, long from, int step, int count, float[] out) {
+  void sample(
+      int rowAxis, long row, int axis, long from, int step, int count, float[] out, int at) {
     long first = base + binding.position(rowAxis, row);
     int granule = binding.granule(axis);
     if (granule == 0 || count == 1) {
-      RUNS.fill(out, 0, count, value(first + binding.position(axis, from)));
+      RUNS.fill(out, at, count, value(first + binding.position(axis, from)));
     } else if (axis == binding.slot.listedAxis || granule % step != 0) {
       for (int i = 0; i < count; i++) {
-        out[i] = value(first + binding.position(axis, from + (long) i * step));
+        out[at + i] = value(first + binding.position(axis, from + (long) i * step));
       }
     } else if (granule == step) {
-      read(first + binding.position(axis, from), binding.strides[axis], count, out, 0);
+      read(first + binding.position(axis, from), binding.strides[axis], count, out, at);
     } else {
       int repeats = granule / step;
       int skipped = (int) (from % granule) / step;
       int values = (int) Math.ceilDiv((long) skipped + count, repeats);
-      read(first + binding.position(axis, from), binding.strides[axis], values, out, 0);
+      read(first + binding.position(axis, from), binding.strides[axis], values, out, at);
       for (int i = values - 1, end = count; i >= 0; i--) {
         int start = Math.max(i * repeats - skipped, 0);
-        Arrays.fill(out, start, end, out[i]);
+        Arrays.fill(out, at + start, at + end, out[at + i]);
         end = start;
       }
     }

@@ -79,7 +79,7 @@ final class Finisher {
     }
     float[] run = runs[which].floats(count);
     if (moved(which, operand.scale)) {
-      operand.scales(worker.grid.mAxis, row, worker.grid.nAxis, column, 1, count, run);
+      operand.scales(worker.grid.mAxis, row, worker.grid.nAxis, column, 1, count, run, 0);
     }
     return run;
   }
@@ -90,7 +90,7 @@ final class Finisher {
     }
     float[] run = runs[which].floats(count);
     if (moved(which, cursor)) {
-      cursor.sample(worker.grid.mAxis, row, worker.grid.nAxis, column, 1, count, run);
+      cursor.sample(worker.grid.mAxis, row, worker.grid.nAxis, column, 1, count, run, 0);
     }
     return run;
   }

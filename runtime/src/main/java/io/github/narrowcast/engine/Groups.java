@@ -115,7 +115,7 @@ final class Groups {
       unpack(w.data.binding, w.data.index(grid.nAxis, row, grid.kAxis, k), count);
     } else {
       w.readBytes(grid.nAxis, row, 1, grid.kAxis, k, count, codes(), 0, center(slot));
-      float[] factors = w.scales(grid.nAxis, row, grid.kAxis, k, group, groups, scales());
+      float[] factors = w.scales(grid.nAxis, row, grid.kAxis, k, group, groups, scales(), 0);
       if (hasMinimums) {
         float[] zeros = w.zeros(grid.nAxis, row, grid.kAxis, k, group, groups, minimums());
         float center = (float) center(slot);
@@ -124,9 +124,8 @@ final class Groups {
         }
       }
       if (slot.dtype == DType.F4E2M1) {
-        for (int g = 0; g < groups; g++) {
-          factors[g] *= 0.5f; // The codes were doubled to make them integers.
-        }
+        RUNS.rescale(
+            factors, 0, groups, 0.5f, false); // The codes were doubled to make them integers.
       }
     }
     if (count < padded) {

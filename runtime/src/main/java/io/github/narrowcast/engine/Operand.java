@@ -121,7 +121,7 @@ final class Operand {
     float[] zeroRun = zeros(rowAxis, row, axis, from - skipped, step, values, zeros.floats(values));
     float[] scaleRun = scales.floats(values);
     if (scaled) {
-      scales(rowAxis, row, axis, from - skipped, step, values, scaleRun);
+      scales(rowAxis, row, axis, from - skipped, step, values, scaleRun, 0);
     } else {
       RUNS.fill(scaleRun, 0, values, 1);
     }
@@ -136,7 +136,7 @@ final class Operand {
   /** Samples the zero point, which is 0 if there is none. */
   float[] zeros(int rowAxis, long row, int axis, long from, int step, int count, float[] out) {
     if (zero.present) {
-      zero.sample(rowAxis, row, axis, from, step, count, out);
+      zero.sample(rowAxis, row, axis, from, step, count, out, 0);
     } else {
       RUNS.fill(out, 0, count, 0);
     }
@@ -149,27 +149,22 @@ final class Operand {
   }
 
   /** Samples the product of the scales that multiply over those that divide. */
-  float[] scales(int rowAxis, long row, int axis, long from, int step, int count, float[] out) {
-    scale.sample(rowAxis, row, axis, from, step, count, out);
+  float[] scales(
+      int rowAxis, long row, int axis, long from, int step, int count, float[] out, int at) {
+    scale.sample(rowAxis, row, axis, from, step, count, out, at);
     boolean divides = scale.binding.slot.divides;
     if (factor.present || divides) {
       float second = factor.present ? factor.value(factor.base) : 1;
       boolean secondDivides = factor.present && factor.binding.slot.divides;
-      combine(out, count, divides, second, secondDivides);
-    }
-    return out;
-  }
-
-  private static void combine(
-      float[] scales, int count, boolean divides, float second, boolean secondDivides) {
-    for (int i = 0; i < count; i++) {
-      float same = scales[i] * second;
       if (divides) {
-        scales[i] = secondDivides ? 1 / same : second / scales[i];
+        for (int i = at; i < at + count; i++) {
+          out[i] = secondDivides ? 1 / (out[i] * second) : second / out[i];
+        }
       } else {
-        scales[i] = secondDivides ? scales[i] / second : same;
+        RUNS.rescale(out, at, count, second, secondDivides);
       }
     }
+    return out;
   }
 
   /**

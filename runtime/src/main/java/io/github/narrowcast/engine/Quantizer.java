@@ -148,7 +148,7 @@ final class Quantizer extends Elementwise {
       highs[g] = !finite ? Float.NaN : range == 0 ? (float) zeroScale(dtype) : scale;
     }
     store(y.scale, grid, row, column, highs, groups);
-    y.scales(grid.mAxis, row, grid.nAxis, column, group, groups, highs);
+    y.scales(grid.mAxis, row, grid.nAxis, column, group, groups, highs, 0);
     boolean blanks = false;
     for (int g = 0; g < groups; g++) {
       boolean usable = highs[g] != 0 && Float.isFinite(highs[g]);

@@ -21,26 +21,37 @@ final class RowStream extends Streaming {
     RowJob job = worker.job;
     boolean paired = worker.frame.plan.isPaired();
     int xAxis = paired ? grid.nAxis : grid.mAxis;
-    boolean xDirect = isDirect(worker, x, xAxis, false);
-    boolean wDirect = isDirect(worker, w, grid.nAxis, loop.takesSegments());
-    int most = jobRows(step, wDirect && (xDirect || !paired));
+    Form xForm = x.slot().decoded ? Form.DECODED : stored(worker, x, xAxis, false);
+    boolean decodes = w.slot().decoded && !loop.appliesScales();
+    Form wForm = decodes ? Form.DECODED : stored(worker, w, grid.nAxis, loop.takesSegments());
+    int group = loop.group();
+    boolean copiesNothing = wForm == Form.IN_PLACE && group == 0 && (xForm == wForm || !paired);
+    int most = jobRows(step, copiesNothing);
     job.count = step.depth;
     job.sums = worker.sums.floats(0);
     job.plane = step.rows * step.pitch;
     try {
       if (!paired) {
-        job.x = stage(worker, x, xAxis, step.row, step.rows, xDirect, worker.xBlock, worker.starts);
+        job.x = stage(worker, x, xAxis, step.row, step.rows, xForm, worker.xBlock, worker.starts);
       }
       for (int j = 0; j < step.columns; j += most) {
         long column = step.column + j;
         job.rows = Math.min(most, step.columns - j);
-        job.w = stage(worker, w, grid.nAxis, column, job.rows, wDirect, worker.wBlock, job.wStarts);
+        job.w = stage(worker, w, grid.nAxis, column, job.rows, wForm, worker.wBlock, job.wStarts);
+        if (wForm == Form.IN_PLACE && endsMemory(w.data.binding, job)) {
+          job.w =
+              stage(
+                  worker, w, grid.nAxis, column, job.rows, Form.COPIED, worker.wBlock, job.wStarts);
+        }
         for (int spare = job.rows; (spare & 3) != 0; spare++) {
           job.wStarts[spare] = job.wStarts[0];
         }
         zeros(w, grid.nAxis, column, job.rows, job.wZeros);
+        if (group > 0) {
+          sides(worker, w, column, group, job);
+        }
         if (paired) {
-          job.x = stage(worker, x, xAxis, column, job.rows, xDirect, worker.xBlock, job.xStarts);
+          job.x = stage(worker, x, xAxis, column, job.rows, xForm, worker.xBlock, job.xStarts);
           zeros(x, xAxis, column, job.rows, job.xZeros);
         }
         for (int r = 0; r < step.rows; r++) {
@@ -57,9 +68,54 @@ final class RowStream extends Streaming {
     }
   }
 
+  /**
+   * Whether rows of blocks end within the four bytes that loads of 128-bit vectors overshoot by.
+   */
+  private static boolean endsMemory(Binding w, RowJob job) {
+    if (Platform.VECTOR_BITS != 128 || w.slot.format == null) {
+      return false;
+    }
+    long last = 0;
+    for (int r = 0; r < job.rows; r++) {
+      last = Math.max(last, job.wStarts[r]);
+    }
+    return last + w.slot.format.byteSize(job.count) + 4 > w.origin + w.byteSize;
+  }
+
+  /** Reads the scale and zero point of every group of the job's rows. */
+  private static void sides(Worker worker, Operand w, long row, int group, RowJob job) {
+    Grid grid = worker.grid;
+    job.groups = Math.ceilDiv(job.count, group);
+    int length = Axes.roundUp(job.rows, 4) * job.groups;
+    job.scales = worker.rowNotes.floats(length);
+    job.zeros = worker.columnNotes.floats(length);
+    for (int r = 0; r < job.rows; r++) {
+      w.scales(
+          grid.nAxis,
+          row + r,
+          grid.kAxis,
+          worker.step.k,
+          group,
+          job.groups,
+          job.scales,
+          r * job.groups);
+      if (w.zero.present) {
+        w.zero.sample(
+            grid.nAxis,
+            row + r,
+            grid.kAxis,
+            worker.step.k,
+            group,
+            job.groups,
+            job.zeros,
+            r * job.groups);
+      }
+    }
+  }
+
   private static void zeros(Operand operand, int axis, long row, int rows, float[] zeros) {
     if (operand.zero.present && !operand.slot().decoded) {
-      operand.zero.sample(Axes.UNIT, 0, axis, row, 1, rows, zeros);
+      operand.zero.sample(Axes.UNIT, 0, axis, row, 1, rows, zeros, 0);
     }
   }
 }

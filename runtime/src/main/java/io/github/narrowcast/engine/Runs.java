@@ -44,6 +44,13 @@ class Runs {
     }
   }
 
+  /** Multiplies or divides by one number. */
+  void rescale(float[] run, int at, int count, float factor, boolean divides) {
+    for (int i = at; i < at + count; i++) {
+      run[i] = divides ? run[i] / factor : run[i] * factor;
+    }
+  }
+
   /** Copies rows that are {@code pitch} apart so that they lie back to back. */
   void copy(float[] from, int at, int pitch, int rows, int width, float[] to, int toAt) {
     for (int r = 0; r < rows; r++) {
@@ -53,6 +60,19 @@ class Runs {
 
   /** Writes exactly the transposed rectangle. */
   void transpose(
+      float[] from,
+      int at,
+      int pitch,
+      int rows,
+      int columns,
+      float[] to,
+      int toAt,
+      int toPitch,
+      Scratch spare) {
+    transposeEach(from, at, pitch, rows, columns, to, toAt, toPitch);
+  }
+
+  static void transposeEach(
       float[] from, int at, int pitch, int rows, int columns, float[] to, int toAt, int toPitch) {
     for (int c = 0; c < columns; c++) {
       for (int r = 0; r < rows; r++) {

@@ -46,16 +46,23 @@ final class Schedules {
     Binding rows = frame.binding(w.role);
     boolean alongK = rows.strides[grid.kAxis] == 1 && grid.k > 1;
     boolean across = !alongK && rows.strides[grid.nAxis] == 1 && grid.n >= SHORT_DEPTH;
-    boolean few = grid.m <= RowJob.FEW_ROWS;
+    boolean few = grid.m <= fewRows();
     if (few && across && w.columns != null && rows.isLinear(grid.nAxis)) {
       return ColumnStream.INSTANCE;
     }
     boolean streams = few && !across && (plan.sequential ? grid.n < 8 : grid.k >= SHORT_DEPTH);
+    streams &= alongK || w.format == null;
     boolean grouped = accelerator != null && x.quantized && alongK;
     if (plan.metric != null || (streams && w.rows != null)) {
       return grouped ? groupRows() : rows(grid);
     }
     return grouped ? scaled(Groups.layout(frame, w)) : blocked();
+  }
+
+  /** Up to this many rows, widening w again for each beats laying it out in panels. */
+  private int fewRows() {
+    boolean cheap = !w.decoded && (w.dtype.isInteger() || w.dtype.exponentBits() == 8);
+    return cheap ? RowJob.FEW_ROWS : 4;
   }
 
   private Schedule rows(Grid grid) {

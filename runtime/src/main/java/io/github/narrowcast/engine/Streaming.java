@@ -2,6 +2,7 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
+import io.github.narrowcast.Format;
 import io.github.narrowcast.Metric;
 import io.github.narrowcast.spi.RowJob;
 import io.github.narrowcast.spi.Spi;
@@ -73,12 +74,19 @@ abstract class Streaming implements Schedule {
     return isInt ? (double) Float.floatToRawIntBits(word) : word;
   }
 
-  /** Whether a loop can read an operand's rows where they lie. */
-  static boolean isDirect(Worker worker, Operand operand, int rowAxis, boolean takesSegments) {
+  /** How rows reach a loop. */
+  enum Form {
+    IN_PLACE,
+    COPIED,
+    DECODED
+  }
+
+  /** How an operand's rows reach a loop that takes them as they are stored. */
+  static Form stored(Worker worker, Operand operand, int rowAxis, boolean takesSegments) {
     Cursor data = operand.data;
     long parity = data.base | operand.stride(rowAxis);
     long stride = worker.grid.k == 1 ? 1 : operand.stride(worker.grid.kAxis);
-    return !operand.slot().decoded && data.isDirect(takesSegments, parity, stride);
+    return data.isDirect(takesSegments, parity, stride) ? Form.IN_PLACE : Form.COPIED;
   }
 
   /** How many rows of w go into one job: all that fit, unless they are read more than once. */
@@ -97,24 +105,28 @@ abstract class Streaming implements Schedule {
       int rowAxis,
       long row,
       int rows,
-      boolean direct,
+      Form form,
       Scratch scratch,
       long[] starts) {
     Step step = worker.step;
     int kAxis = worker.grid.kAxis;
     Binding binding = operand.data.binding;
-    if (direct) {
-      long first = operand.data.base + step.k * binding.strides[kAxis];
-      for (int r = 0; r < rows; r++) {
-        starts[r] = first + binding.position(rowAxis, row + r);
+    Format format = binding.slot.format;
+    if (form == Form.IN_PLACE) {
+      binding.positions(
+          operand.data.base + step.k * binding.strides[kAxis], rowAxis, row, rows, starts);
+      for (int r = 0; format != null && r < rows; r++) {
+        starts[r] = binding.blockOffset(format, starts[r]);
       }
       return binding.memory;
     }
-    int pitch = Axes.roundUp(step.depth, 32);
+    boolean blocks = format != null && form == Form.COPIED;
+    int pitch =
+        blocks ? (int) binding.slot.storage.byteSize(step.depth) : Axes.roundUp(step.depth, 32);
     for (int r = 0; r < rows; r++) {
       starts[r] = (long) r * pitch;
     }
-    if (binding.slot.decoded) {
+    if (form == Form.DECODED) {
       float[] run = scratch.floats(rows * pitch);
       operand.read(rowAxis, row, rows, kAxis, step.k, step.depth, run, 0, pitch);
       return run;
@@ -122,7 +134,11 @@ abstract class Streaming implements Schedule {
     Object copy = scratch.array(binding.slot.dtype, rows * pitch);
     for (int r = 0; r < rows; r++) {
       long index = operand.data.index(rowAxis, row + r, kAxis, step.k);
-      Elements.gather(binding, index, binding.strides[kAxis], step.depth, copy, r * pitch);
+      if (format == null) {
+        Elements.gather(binding, index, binding.strides[kAxis], step.depth, copy, r * pitch);
+      } else {
+        Elements.readUnits(binding, binding.blockOffset(format, index), pitch, copy, r * pitch);
+      }
     }
     return copy;
   }

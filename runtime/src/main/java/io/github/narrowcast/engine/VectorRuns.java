@@ -18,21 +18,12 @@ import io.github.narrowcast.tile.Tile;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.VectorMask;
-import jdk.incubator.vector.VectorShuffle;
-import jdk.incubator.vector.VectorSpecies;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Runs} on the Vector API. */
 final class VectorRuns extends Runs {
   /** Adding this and taking it away rounds to the nearest integer, below 2^22. */
   private static final float ROUNDER = 0x1.8p23f;
-
-  private static final VectorSpecies<Float> QUAD = FloatVector.SPECIES_128;
-  private static final VectorShuffle<Float> SWAP_1 = VectorShuffle.fromValues(QUAD, 1, 0, 3, 2);
-  private static final VectorShuffle<Float> SWAP_2 = VectorShuffle.fromValues(QUAD, 2, 3, 0, 1);
-  private static final VectorMask<Float> ODD_1 = VectorMask.fromLong(QUAD, 0b1010);
-  private static final VectorMask<Float> ODD_2 = VectorMask.fromLong(QUAD, 0b1100);
 
   private VectorRuns() {}
 
@@ -78,52 +69,27 @@ final class VectorRuns extends Runs {
   }
 
   @Override
-  void transpose(
-      float[] from, int at, int pitch, int rows, int columns, float[] to, int toAt, int toPitch) {
-    int wholeRows = rows & ~3;
-    int wholeColumns = columns & ~3;
-    for (int r = 0; r < wholeRows; r += 4) {
-      transposeFour(from, at + r * pitch, pitch, wholeColumns, to, toAt + r, toPitch);
+  void rescale(float[] run, int at, int count, float factor, boolean divides) {
+    for (int i = at; divides && i < at + count; i += LANES) {
+      FloatVector.fromArray(FLOATS, run, i).div(factor).intoArray(run, i);
     }
-    int rest = columns - wholeColumns;
-    super.transpose(
-        from,
-        at + wholeColumns,
-        pitch,
-        wholeRows,
-        rest,
-        to,
-        toAt + wholeColumns * toPitch,
-        toPitch);
-    if (wholeRows < rows) {
-      super.transpose(
-          from,
-          at + wholeRows * pitch,
-          pitch,
-          rows - wholeRows,
-          columns,
-          to,
-          toAt + wholeRows,
-          toPitch);
+    for (int i = at; !divides && i < at + count; i += LANES) {
+      FloatVector.fromArray(FLOATS, run, i).mul(factor).intoArray(run, i);
     }
   }
 
-  private static void transposeFour(
-      float[] from, int at, int pitch, int columns, float[] to, int toAt, int toPitch) {
-    for (int c = 0; c < columns; c += 4, toAt += 4 * toPitch) {
-      FloatVector r0 = FloatVector.fromArray(QUAD, from, at + c);
-      FloatVector r1 = FloatVector.fromArray(QUAD, from, at + pitch + c);
-      FloatVector r2 = FloatVector.fromArray(QUAD, from, at + 2 * pitch + c);
-      FloatVector r3 = FloatVector.fromArray(QUAD, from, at + 3 * pitch + c);
-      FloatVector even01 = r0.blend(r1.rearrange(SWAP_1), ODD_1);
-      FloatVector odd01 = r0.rearrange(SWAP_1).blend(r1, ODD_1);
-      FloatVector even23 = r2.blend(r3.rearrange(SWAP_1), ODD_1);
-      FloatVector odd23 = r2.rearrange(SWAP_1).blend(r3, ODD_1);
-      even01.blend(even23.rearrange(SWAP_2), ODD_2).intoArray(to, toAt);
-      odd01.blend(odd23.rearrange(SWAP_2), ODD_2).intoArray(to, toAt + toPitch);
-      even01.rearrange(SWAP_2).blend(even23, ODD_2).intoArray(to, toAt + 2 * toPitch);
-      odd01.rearrange(SWAP_2).blend(odd23, ODD_2).intoArray(to, toAt + 3 * toPitch);
-    }
+  @Override
+  void transpose(
+      float[] from,
+      int at,
+      int pitch,
+      int rows,
+      int columns,
+      float[] to,
+      int toAt,
+      int toPitch,
+      Scratch spare) {
+    Transposer.transpose(from, at, pitch, rows, columns, to, toAt, toPitch, spare);
   }
 
   @Override

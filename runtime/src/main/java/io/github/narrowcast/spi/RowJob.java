@@ -3,7 +3,7 @@ package io.github.narrowcast.spi;
 /** The operands of a {@link RowLoop}. Per-row arrays are filled to a multiple of four rows. */
 public final class RowJob {
   /** A product streams only if one input has at most this many rows. */
-  public static final int FEW_ROWS = 4;
+  public static final int FEW_ROWS = 8;
 
   /** The most rows in a job. */
   public static final int MAX_ROWS = 64;
@@ -30,6 +30,17 @@ public final class RowJob {
 
   /** The zero points of integer rows. */
   public final float[] wZeros = new float[MAX_ROWS];
+
+  /**
+   * The scale of each group of each row, where scales are separate; rows are {@link #groups} apart.
+   */
+  public float[] scales = NONE;
+
+  /** The zero point of each group, likewise. */
+  public float[] zeros = NONE;
+
+  /** The distance between rows of scales. */
+  public int groups;
 
   /** How many rows there are. */
   public int rows;

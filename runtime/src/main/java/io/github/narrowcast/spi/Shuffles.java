@@ -49,8 +49,13 @@ public final class Shuffles {
           new byte[] {0, 1, 2, 3, 4, 6, 8, 12, 0, -1, -2, -3, -4, -6, -8, -12},
           0);
 
-  /** Each lane's own number. */
-  public static final FloatVector IOTA = FloatVector.zero(FLOATS).addIndex(1);
+  /** The bits of the float that each F4E2M1 code stands for, if there are 16 lanes to hold them. */
+  public static final IntVector F4_VALUES =
+      FloatVector.fromArray(
+              FLOATS,
+              new float[] {0, 0.5f, 1, 1.5f, 2, 3, 4, 6, -0f, -0.5f, -1, -1.5f, -2, -3, -4, -6},
+              0)
+          .reinterpretAsInts();
 
   private Shuffles() {}
 

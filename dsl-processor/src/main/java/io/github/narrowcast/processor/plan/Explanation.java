@@ -147,6 +147,8 @@ public final class Explanation {
         if (loop instanceof LoopPlan.Rows rows) {
           schedules.add("streaming rows of " + operand.buffer().name());
           blocks &= !rows.paired();
+        } else if (loop instanceof LoopPlan.BlockRows) {
+          schedules.add("streaming blocks of " + operand.buffer().name());
         } else if (loop instanceof LoopPlan.Columns) {
           schedules.add("streaming columns of " + operand.buffer().name());
         }

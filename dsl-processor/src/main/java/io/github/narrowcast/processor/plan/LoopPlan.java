@@ -24,10 +24,16 @@ public sealed interface LoopPlan {
    * Elements of one dtype, and the kinds of memory that they may come in.
    *
    * @param zero whether the loop subtracts a zero point from them
+   * @param group how many share a zero point and a scale that the loop applies; 0 if it has no
+   *     scales
    */
-  record Source(DType dtype, List<Memory> memories, boolean zero) {
+  record Source(DType dtype, List<Memory> memories, boolean zero, int group) {
     static final Source FLOAT_RUN = new Source(DType.F32, List.of(Memory.ARRAY), false);
     static final Source INT_RUN = new Source(DType.I32, List.of(Memory.INT_RUN), false);
+
+    Source(DType dtype, List<Memory> memories, boolean zero) {
+      this(dtype, memories, zero, 0);
+    }
 
     public boolean takesSegments() {
       return memories.contains(Memory.SEGMENT);
@@ -74,6 +80,9 @@ public sealed interface LoopPlan {
    * @param paired whether each row has its own x
    */
   record Rows(Sum sum, boolean paired) implements LoopPlan {}
+
+  /** Streams rows of a block format against floats, dequantizing in registers. */
+  record BlockRows(Format format, List<Memory> memories) implements LoopPlan {}
 
   /** One whole sum, called without the runtime. */
   record Dot(Sum sum) implements LoopPlan {}

@@ -77,8 +77,14 @@ final class ProductPlanner {
     Side zero = input.zeroPoint();
     return input.buffer().storage() instanceof Format
         || input.quantized()
+        || (input.buffer().dtype() != DType.F32 && meetsBlocks())
         || product.scalesBeforeSum(input)
         || (zero != null && (!integers || zero.variesAlong(reduced)));
+  }
+
+  private boolean meetsBlocks() {
+    return product.a().buffer().storage() instanceof Format
+        || product.b().buffer().storage() instanceof Format;
   }
 
   private void input(Operands operands, Role role, Input input, Input partner) {
@@ -92,7 +98,7 @@ final class ProductPlanner {
     List<LoopPlan> loops = new ArrayList<>();
     if (paired ? role == Role.B : canStream(input, partner)) {
       Source w = source(input, Operands.memories(input.buffer()));
-      loops.add(new LoopPlan.Rows(sum(source(partner, List.of(Memory.ARRAY)), w), paired));
+      loops.add(rows(source(partner, List.of(Memory.ARRAY)), input, w));
       if (canLieAcross(input, partner)) {
         loops.add(new LoopPlan.Columns(w, sequential));
       }
@@ -100,6 +106,32 @@ final class ProductPlanner {
     Source run = intRuns ? Source.INT_RUN : Source.FLOAT_RUN;
     operands.input(
         role, input, traits, Operands.convert(Operands.stored(input.buffer()), run, null), loops);
+  }
+
+  /**
+   * Block-scaled rows are dequantized in registers where that can be done, and else by the runtime.
+   */
+  private LoopPlan rows(Source x, Input input, Source w) {
+    Buffer buffer = input.buffer();
+    List<Memory> memories = Operands.memories(buffer);
+    if (paired || sequential || product.metric() != null) {
+      return new LoopPlan.Rows(sum(x, w), paired);
+    }
+    if (buffer.storage() instanceof Format format && x.equals(Source.FLOAT_RUN)) {
+      return product.scalesBeforeSum(input)
+          ? new LoopPlan.Rows(sum(x, w), false)
+          : new LoopPlan.BlockRows(format, memories);
+    }
+    Side zero = input.zeroPoint();
+    int block = product.scalesBeforeSum(input) ? input.scales().getFirst().block() : 1;
+    boolean grouped =
+        block % 16 == 0
+            && reduced.length() == 1
+            && input.scales().getFirst().buffer().axes().endsWith(reduced)
+            && (zero == null || !zero.variesAlong(reduced) || zero.block() == block);
+    int group = Math.min(Integer.lowestOneBit(block), RowJob.MAX_COUNT);
+    return new LoopPlan.Rows(
+        sum(x, grouped ? new Source(buffer.dtype(), memories, zero != null, group) : w), false);
   }
 
   private boolean canStream(Input input, Input partner) {

@@ -1,6 +1,7 @@
 package io.github.narrowcast.processor.write;
 
 import io.github.narrowcast.Format;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -36,7 +37,14 @@ record BlockLayout(
     return switch (format) {
       case Q8_0 ->
           new BlockLayout(
-              format, List.of(List.of(new Field(2, 0, 8))), 0, 0, SINGLE, -1, SINGLE, false);
+              format,
+              each(2, half -> List.of(new Field(2 + 16 * half, 0, 8))),
+              0,
+              0,
+              SINGLE,
+              -1,
+              SINGLE,
+              false);
       case Q4_0 -> new BlockLayout(format, halves(2), 8, 0, SINGLE, -1, SINGLE, false);
       case Q4_1 -> new BlockLayout(format, halves(4), 0, 0, SINGLE, 2, SINGLE, false);
       case MXFP4 -> new BlockLayout(format, halves(1), 0, 0, SINGLE, -1, SINGLE, true);
@@ -89,6 +97,41 @@ record BlockLayout(
     return group < 4
         ? List.of(new Field(4 + group + part, 0, 6))
         : List.of(new Field(8 + group, part, 4), new Field(group + part, 6, 2));
+  }
+
+  /** Spells the signed code of element {@code j} of a piece. */
+  String code(Place block, int piece) {
+    String bits = join(block, pieces.get(piece), " + j");
+    if (f4) {
+      return Code.format("(int) (2 * Float4E2M1.toFloat((byte) (%s)))", bits);
+    }
+    return zero == 0 ? bits : Code.format("(%s) - %d", bits, zero);
+  }
+
+  /** Spells the factor at an offset of a block, as a float. */
+  String factor(Place block, int offset) {
+    String at = offset == 0 ? block.start() : block.start() + " + " + offset;
+    return f4
+        ? Code.format("Spi.halfScale(%s)", block.get(Integer.toString(offset)))
+        : Code.format("Spi.f16(%s, %s)", block.name(), at);
+  }
+
+  /** Spells the int that some fields make up, with {@code plus} appended to their offsets. */
+  static String join(Place block, List<Field> fields, String plus) {
+    List<String> parts = new ArrayList<>();
+    int low = 0;
+    for (Field field : fields) {
+      String value = block.get(field.offset() + plus);
+      int distance = low - field.shift();
+      String moved =
+          distance == 0
+              ? value
+              : Code.format("(%s %s %d)", value, distance > 0 ? "<<" : ">>", Math.abs(distance));
+      parts.add(
+          field.bits() == 8 ? value : moved + " & " + Code.hex(((1 << field.bits()) - 1) << low));
+      low += field.bits();
+    }
+    return parts.size() == 1 ? parts.getFirst() : "(" + String.join(") | (", parts) + ")";
   }
 
   int pieceLength() {

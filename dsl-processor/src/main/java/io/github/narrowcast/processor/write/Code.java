@@ -11,10 +11,26 @@ import javax.lang.model.element.Modifier;
  */
 final class Code {
   private final Vocabulary vocabulary;
+  private final String vectors;
   private final CodeBlock.Builder block = CodeBlock.builder();
 
-  Code(Vocabulary vocabulary) {
+  /** Starts a body in which {@code Vectors} stands for the class named {@code vectors}. */
+  Code(Vocabulary vocabulary, String vectors) {
     this.vocabulary = vocabulary;
+    this.vectors = vectors;
+  }
+
+  /** Parenthesizes an expression, unless it is a single term. */
+  static String term(String expression) {
+    int depth = 0;
+    for (int i = 0; i < expression.length(); i++) {
+      char c = expression.charAt(i);
+      depth += c == '(' || c == '[' ? 1 : c == ')' || c == ']' ? -1 : 0;
+      if (c == ' ' && depth == 0) {
+        return "(" + expression + ")";
+      }
+    }
+    return expression;
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // Formats are often chosen at run time.
@@ -38,7 +54,8 @@ final class Code {
   }
 
   Code line(String format, Object... arguments) {
-    block.addStatement(vocabulary.resolve(format(format, arguments)));
+    block.addStatement(
+        vocabulary.resolve(format(format, arguments).replace("Vectors.", vectors + ".")));
     return this;
   }
 

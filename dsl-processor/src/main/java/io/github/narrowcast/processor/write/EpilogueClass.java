@@ -69,17 +69,25 @@ final class EpilogueClass extends LoopClass {
 
   @Override
   void write() {
+    List<String> runs = new ArrayList<>();
+    addIf(runs, "aScale", plan.aScale());
+    addIf(runs, "bScale", plan.bScale());
+    addIf(runs, "bias", plan.bias() != null);
+    addIf(runs, "existing", plan.accumulate());
+    addIf(runs, "yScale", plan.yScale());
+    addIf(runs, "yZero", plan.yZero());
+    List<String> parameters = new ArrayList<>(PARAMETERS.subList(0, 3));
+    runs.forEach(run -> parameters.add("float[] " + run));
+    runs.addFirst("sums, at, count");
     Code code = code();
     code.open("if (Spi.VECTORS)");
-    code.line("Vectors.finish(sums, at, count, aScale, bScale, bias, existing, yScale, yZero)")
-        .line("return")
-        .close();
+    code.line("Vectors.finish(%s)", String.join(", ", runs)).line("return").close();
     code.open("for (int i = 0; i < count; i++)");
     body(code, false);
     add(code.close().override("void", "finish", PARAMETERS));
     Code vectors = code().open("for (int i = 0; i < count; i += LANES)");
     body(vectors, true);
-    addVector(vectors.close().method("void", "finish", PARAMETERS));
+    addVector(vectors.close().method("void", "finish", parameters));
   }
 
   private static String read(String run, boolean vector) {

@@ -41,6 +41,16 @@ final class FloatCodec extends Codec {
     if (dtype == DType.BF16) {
       return code.let("FloatVector", name, "%s.reinterpretAsFloats()", shifted(codes, 16));
     }
+    if (dtype != DType.F4E2M1) {
+      return compute(code, codes, name);
+    }
+    code.line("FloatVector %s", name).open("if (LANES == 16)");
+    code.line("%s = %s.selectFrom(F4_VALUES).reinterpretAsFloats()", name, codes).otherwise();
+    code.line("%s = %s", name, compute(code, codes, name + "Value")).close();
+    return name;
+  }
+
+  private String compute(Code code, String codes, String name) {
     String field =
         code.let(
             "IntVector",

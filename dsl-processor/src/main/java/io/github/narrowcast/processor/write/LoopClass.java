@@ -11,13 +11,15 @@ import java.util.function.BiConsumer;
 import javax.lang.model.element.Modifier;
 
 /**
- * The nested class that holds one loop. Its vector methods go into a class of their own, {@code
- * Vectors}, which a JVM without the Vector API never links.
+ * The nested class that holds one loop. Its vector methods go into a class of their own, which a
+ * JVM without the Vector API never links.
  */
 abstract class LoopClass {
   private final Vocabulary vocabulary;
   private final List<MethodSpec> methods = new ArrayList<>();
   private final List<MethodSpec> vectorMethods = new ArrayList<>();
+
+  private String vectors = "";
 
   LoopClass(Vocabulary vocabulary) {
     this.vocabulary = vocabulary;
@@ -36,13 +38,14 @@ abstract class LoopClass {
   abstract void write();
 
   final TypeSpec build(String uniqueName) {
+    vectors = uniqueName + "Vectors";
     write();
     TypeSpec.Builder type = nested(uniqueName).addJavadoc("$L\n", summary()).addMethods(methods);
     if (!contract().isEmpty()) {
       type.addSuperinterface(Vocabulary.name(contract()));
     }
     if (!vectorMethods.isEmpty()) {
-      type.addType(nested("Vectors").addMethods(vectorMethods).build());
+      type.addType(nested(vectors).addMethods(vectorMethods).build());
     }
     return type.build();
   }
@@ -58,7 +61,7 @@ abstract class LoopClass {
   }
 
   final Code code() {
-    return new Code(vocabulary);
+    return new Code(vocabulary, vectors);
   }
 
   final void add(MethodSpec method) {

@@ -53,6 +53,7 @@ final class Nested {
           case LoopPlan.Convert convert -> new ConvertClass(vocabulary, convert);
           case LoopPlan.Unpack unpack -> new UnpackClass(vocabulary, unpack);
           case LoopPlan.Rows rows -> new RowsClass(vocabulary, rows);
+          case LoopPlan.BlockRows rows -> new BlockRowsClass(vocabulary, rows);
           case LoopPlan.Dot dot -> new DotClass(vocabulary, dot);
           case LoopPlan.Columns columns -> new ColumnsClass(vocabulary, columns);
           case LoopPlan.Epilogue epilogue -> new EpilogueClass(vocabulary, epilogue);

@@ -46,7 +46,7 @@ record Place(String name, String start, DType dtype, Memory memory) {
   }
 
   private String address(String i) {
-    String term = i.contains(" ") ? "(" + i + ")" : i;
+    String term = Code.term(i);
     if (dtype.bits() == 4) {
       return format("%s + (%s >> 1)", start, term);
     }

@@ -38,6 +38,10 @@ final class RowsClass extends LoopClass {
   @Override
   void write() {
     takesSegments(sum.w().takesSegments());
+    if (sum.w().group() > 0) {
+      answer("boolean", "appliesScales", true);
+      answer("int", "group", sum.w().group());
+    }
     Code code = code();
     List<Place> variants = new ArrayList<>();
     dispatch(
@@ -65,6 +69,12 @@ final class RowsClass extends LoopClass {
       code.let("int", "count", "job.count");
     }
     code.let("int", "xAt", "%s", x.units("job.xStarts" + entry));
+    if (sum.w().group() > 0) {
+      code.let("float[]", "scales", "job.scales");
+      if (sum.w().zero()) {
+        code.let("float[]", "zeros", "job.zeros");
+      }
+    }
     if (sum.x().zero()) {
       code.let("int", "xZero", "(int) job.xZeros%s", entry);
     }
@@ -72,7 +82,10 @@ final class RowsClass extends LoopClass {
 
   private Place locateW(Code code, Place w, String row, String suffix) {
     code.let(w.startType(), "wAt" + suffix, "%s", w.units("job.wStarts[" + row + "]"));
-    if (sum.w().zero()) {
+    if (sum.w().group() > 0) {
+      code.let(
+          "int", "group" + suffix, "%s * job.groups", row.equals("row") ? row : "(" + row + ")");
+    } else if (sum.w().zero()) {
       code.let("int", "wZero" + suffix, "(int) job.wZeros[%s]", row);
     }
     return w.from("wAt" + suffix);

@@ -92,7 +92,7 @@ final class Sums {
   }
 
   private boolean usesHalves() {
-    return x.dtype() == DType.BF16 && sum.w().dtype() == DType.BF16;
+    return x.dtype() == DType.BF16 && sum.w().dtype() == DType.BF16 && sum.w().group() == 0;
   }
 
   /** One float sum needs several chains to hide the latency of its additions. */
@@ -207,19 +207,32 @@ final class Sums {
     Codec codec = Codec.of(source.dtype());
     if (source.dtype().isInteger() != sum.integers()) {
       String stored = codec.load(code, place, i, name + "Stored");
-      return code.let(
+      code.let(
           vectorType(),
           name,
           "(%s) %s.convert(%s, 0)",
           vectorType(),
           stored,
           sum.integers() ? "F2I" : "I2F");
+    } else {
+      codec.load(code, place, i, name);
     }
-    codec.load(code, place, i, name);
-    if (source.zero()) {
+    if (source.group() > 0) {
+      String entry = entry(source, place, i);
+      code.line(
+          "%1$s = %1$s%2$s.mul(scales[%3$s])",
+          name, source.zero() ? ".sub(zeros[" + entry + "])" : "", entry);
+    } else if (source.zero()) {
       code.line("%1$s = %1$s.sub(%2$s)", name, zero);
     }
     return name;
+  }
+
+  /** The index of an element's scale and zero point. Each row's first is named after its start. */
+  private static String entry(Source source, Place row, String i) {
+    return format(
+        "%s + (%s >> %d)",
+        row.start().replace("wAt", "group"), i, Integer.numberOfTrailingZeros(source.group()));
   }
 
   private void accumulate(int row, String xs, String ws, String chain) {
@@ -318,15 +331,18 @@ final class Sums {
     if (sum.integers()) {
       return totals.stream().map(total -> total + ".reduceLanes(ADD)").toList();
     }
+    return reduce(code, kind.variable + "s", totals);
+  }
+
+  /** Adds up the lanes of one or four float vectors. Four share their shuffles, in a new local. */
+  static List<String> reduce(Code code, String name, List<String> totals) {
     String folded = totals.getFirst();
     if (totals.size() == 4) {
       String merge =
           "%1$s.blend(%2$s, ODD_%3$d).add(%2$s.blend(%1$s, ODD_%3$d).rearrange(SWAP_%3$d))";
-      String low =
-          code.let("FloatVector", kind.variable + "s01", merge, totals.get(0), totals.get(1), 1);
-      String high =
-          code.let("FloatVector", kind.variable + "s23", merge, totals.get(2), totals.get(3), 1);
-      folded = code.let("FloatVector", kind.variable + "s", merge, low, high, 2);
+      String low = code.let("FloatVector", name + "01", merge, totals.get(0), totals.get(1), 1);
+      String high = code.let("FloatVector", name + "23", merge, totals.get(2), totals.get(3), 1);
+      folded = code.let("FloatVector", name, merge, low, high, 2);
     }
     fold(code, folded, totals.size());
     UnaryOperator<String> owner = folded::concat;
@@ -336,7 +352,7 @@ final class Sums {
   }
 
   /** Adds lanes together until each of the first {@code kept} holds a whole sum. */
-  static void fold(Code code, String vector, int kept) {
+  private static void fold(Code code, String vector, int kept) {
     for (int distance = kept; distance < 16; distance *= 2) {
       String step = format("%1$s.add(%1$s.rearrange(SWAP_%2$d))", vector, distance);
       code.line(
@@ -361,7 +377,12 @@ final class Sums {
   private static String scalar(Sum sum, Source source, Place place, String zero) {
     String value = Codec.of(source.dtype()).widenOne(place.get("j"));
     if (source.dtype().isInteger() != sum.integers()) {
-      return (sum.integers() ? "(int) " : "(float) ") + value;
+      value = (sum.integers() ? "(int) " : "(float) ") + value;
+    }
+    if (source.group() > 0) {
+      String entry = entry(source, place, "j");
+      return format(
+          source.zero() ? "(%s - zeros[%s]) * scales[%2$s]" : "%s * scales[%s]", value, entry);
     }
     return source.zero() ? value + " - " + zero : value;
   }

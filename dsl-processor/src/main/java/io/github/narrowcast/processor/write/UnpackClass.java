@@ -93,11 +93,7 @@ final class UnpackClass extends LoopClass {
     eachBlock(code, from);
     code.open("for (int j = 0; !Spi.VECTORS && j < %d; j++)", layout.pieceLength());
     for (int p = 0; p < layout.pieces().size(); p++) {
-      String bits = scalar(from, layout.pieces().get(p), " + j");
-      String value =
-          layout.f4()
-              ? format("2 * Float4E2M1.toFloat((byte) (%s))", bits)
-              : layout.zero() == 0 ? bits : format("(%s) - %d", bits, layout.zero());
+      String value = layout.code(from, p);
       boolean isByte = layout.format().codeBits() == 8;
       code.line("codes[%s] = %s", target(p), isByte ? value : "(byte) (" + value + ")");
     }
@@ -125,7 +121,7 @@ final class UnpackClass extends LoopClass {
       int offset,
       List<List<Field>> groups,
       String sign) {
-    String factor = factor(layout, from, offset);
+    String factor = layout.factor(from, offset);
     if (groups.size() == 1) {
       code.line("%s[block] = %s", run, factor);
       return;
@@ -133,34 +129,9 @@ final class UnpackClass extends LoopClass {
     code.let("float", name, "%s%s", sign, factor);
     for (int g = 0; g < groups.size(); g++) {
       code.line(
-          "%s[%d * block + %d] = %s * (float) (%s)",
-          run, groups.size(), g, name, scalar(from, groups.get(g), ""));
+          "%s[%d * block + %d] = %s * (float) %s",
+          run, groups.size(), g, name, Code.term(BlockLayout.join(from, groups.get(g), "")));
     }
-  }
-
-  /** The factor of a block, as a float. */
-  static String factor(BlockLayout layout, Place from, int offset) {
-    String at = offset == 0 ? from.start() : from.start() + " + " + offset;
-    return layout.f4()
-        ? format("Spi.halfScale(%s)", from.get(Integer.toString(offset)))
-        : format("Spi.f16(%s, %s)", from.name(), at);
-  }
-
-  /** Joins fields of single bytes into an int. */
-  static String scalar(Place from, List<Field> fields, String plus) {
-    List<String> parts = new ArrayList<>();
-    int low = 0;
-    for (Field field : fields) {
-      String value = from.get(field.offset() + plus);
-      int distance = low - field.shift();
-      String moved =
-          distance == 0
-              ? value
-              : format("(%s %s %d)", value, distance > 0 ? "<<" : ">>", Math.abs(distance));
-      parts.add(field.bits() == 8 ? value : moved + " & " + hex(((1 << field.bits()) - 1) << low));
-      low += field.bits();
-    }
-    return parts.size() == 1 ? parts.getFirst() : "(" + String.join(") | (", parts) + ")";
   }
 
   private Code vectors(Place from) {

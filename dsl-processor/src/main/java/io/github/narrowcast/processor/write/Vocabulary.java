@@ -72,7 +72,8 @@ final class Vocabulary {
             ClassName.get(SPI, "Lanes"),
             "LANES FLOATS INTS SHORTS BYTES LANE_SHORTS LANE_BYTES GROUP_BYTES",
             ClassName.get(SPI, "Shuffles"),
-            "SWAP_1 SWAP_2 SWAP_4 SWAP_8 ODD_1 ODD_2 NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4 IOTA");
+            "SWAP_1 SWAP_2 SWAP_4 SWAP_8 ODD_1 ODD_2 NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4"
+                + " F4_VALUES");
     Map<String, ClassName> constants = new HashMap<>();
     owners.forEach(
         (owner, names) ->

@@ -1,0 +1,152 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.spi.Lanes.FLOATS;
+import static io.github.narrowcast.spi.Lanes.LANES;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorShuffle;
+import jdk.incubator.vector.VectorSpecies;
+
+/** Transposes words in squares of 16 where a vector holds that many, then of 4, then one by one. */
+final class Transposer {
+  /** The columns of one pair of passes, few enough that what lies between stays in the cache. */
+  private static final int STRIP = 64;
+
+  /**
+   * These pick alternately from two vectors: from their lower halves, and from their upper ones.
+   */
+  private static final FloatVector ZIP_LOW = zipper(0);
+
+  private static final FloatVector ZIP_HIGH = zipper(LANES / 2);
+
+  private static final VectorSpecies<Float> QUAD = FloatVector.SPECIES_128;
+  private static final VectorShuffle<Float> SWAP_1 = VectorShuffle.fromValues(QUAD, 1, 0, 3, 2);
+  private static final VectorShuffle<Float> SWAP_2 = VectorShuffle.fromValues(QUAD, 2, 3, 0, 1);
+  private static final VectorMask<Float> ODD_1 = VectorMask.fromLong(QUAD, 0b1010);
+  private static final VectorMask<Float> ODD_2 = VectorMask.fromLong(QUAD, 0b1100);
+
+  private Transposer() {}
+
+  private static FloatVector zipper(int first) {
+    float[] lanes = new float[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+      lanes[lane] = (float) (first + (lane >> 1) + (lane & 1) * LANES);
+    }
+    return FloatVector.fromArray(FLOATS, lanes, 0);
+  }
+
+  static void transpose(
+      float[] from,
+      int at,
+      int pitch,
+      int rows,
+      int columns,
+      float[] to,
+      int toAt,
+      int toPitch,
+      Scratch spare) {
+    int wholeRows = LANES == 16 ? rows & -16 : 0;
+    int wholeColumns = columns & -16;
+    float[] between = spare.floats(16 * STRIP);
+    for (int r = 0; r < wholeRows; r += 16) {
+      // Interleaving four rows, and then four of the results, interleaves sixteen.
+      for (int c = 0; c < wholeColumns; c += STRIP) {
+        int count = Math.min(STRIP, wholeColumns - c);
+        for (int q = 0; q < 4; q++) {
+          zipFour(from, at + (r + q) * pitch + c, 4 * pitch, count, between, q * 4 * STRIP, 16);
+        }
+        zipFour(between, 0, 4 * STRIP, 4 * count, to, toAt + c * toPitch + r, toPitch);
+      }
+    }
+    squares(
+        from,
+        at + wholeColumns,
+        pitch,
+        wholeRows,
+        columns - wholeColumns,
+        to,
+        toAt + wholeColumns * toPitch,
+        toPitch);
+    squares(
+        from,
+        at + wholeRows * pitch,
+        pitch,
+        rows - wholeRows,
+        columns,
+        to,
+        toAt + wholeRows,
+        toPitch);
+  }
+
+  /**
+   * Interleaves four rows word by word, and stores the vectors of the result {@code step} apart.
+   */
+  private static void zipFour(
+      float[] from, int at, int pitch, int count, float[] to, int toAt, int step) {
+    for (int i = 0; i < count; i += LANES, toAt += 4 * step) {
+      FloatVector r0 = FloatVector.fromArray(FLOATS, from, at + i);
+      FloatVector r1 = FloatVector.fromArray(FLOATS, from, at + pitch + i);
+      FloatVector r2 = FloatVector.fromArray(FLOATS, from, at + 2 * pitch + i);
+      FloatVector r3 = FloatVector.fromArray(FLOATS, from, at + 3 * pitch + i);
+      FloatVector evenLow = ZIP_LOW.selectFrom(r0, r2);
+      FloatVector evenHigh = ZIP_HIGH.selectFrom(r0, r2);
+      FloatVector oddLow = ZIP_LOW.selectFrom(r1, r3);
+      FloatVector oddHigh = ZIP_HIGH.selectFrom(r1, r3);
+      ZIP_LOW.selectFrom(evenLow, oddLow).intoArray(to, toAt);
+      ZIP_HIGH.selectFrom(evenLow, oddLow).intoArray(to, toAt + step);
+      ZIP_LOW.selectFrom(evenHigh, oddHigh).intoArray(to, toAt + 2 * step);
+      ZIP_HIGH.selectFrom(evenHigh, oddHigh).intoArray(to, toAt + 3 * step);
+    }
+  }
+
+  private static void squares(
+      float[] from, int at, int pitch, int rows, int columns, float[] to, int toAt, int toPitch) {
+    if (rows == 0 || columns == 0) {
+      return;
+    }
+    int wholeRows = rows & -4;
+    int wholeColumns = columns & -4;
+    for (int r = 0; r < wholeRows; r += 4) {
+      transposeFour(from, at + r * pitch, pitch, wholeColumns, to, toAt + r, toPitch);
+    }
+    Runs.transposeEach(
+        from,
+        at + wholeColumns,
+        pitch,
+        wholeRows,
+        columns - wholeColumns,
+        to,
+        toAt + wholeColumns * toPitch,
+        toPitch);
+    if (wholeRows < rows) {
+      Runs.transposeEach(
+          from,
+          at + wholeRows * pitch,
+          pitch,
+          rows - wholeRows,
+          columns,
+          to,
+          toAt + wholeRows,
+          toPitch);
+    }
+  }
+
+  private static void transposeFour(
+      float[] from, int at, int pitch, int columns, float[] to, int toAt, int toPitch) {
+    for (int c = 0; c < columns; c += 4, toAt += 4 * toPitch) {
+      FloatVector r0 = FloatVector.fromArray(QUAD, from, at + c);
+      FloatVector r1 = FloatVector.fromArray(QUAD, from, at + pitch + c);
+      FloatVector r2 = FloatVector.fromArray(QUAD, from, at + 2 * pitch + c);
+      FloatVector r3 = FloatVector.fromArray(QUAD, from, at + 3 * pitch + c);
+      FloatVector even01 = r0.blend(r1.rearrange(SWAP_1), ODD_1);
+      FloatVector odd01 = r0.rearrange(SWAP_1).blend(r1, ODD_1);
+      FloatVector even23 = r2.blend(r3.rearrange(SWAP_1), ODD_1);
+      FloatVector odd23 = r2.rearrange(SWAP_1).blend(r3, ODD_1);
+      even01.blend(even23.rearrange(SWAP_2), ODD_2).intoArray(to, toAt);
+      odd01.blend(odd23.rearrange(SWAP_2), ODD_2).intoArray(to, toAt + toPitch);
+      even01.rearrange(SWAP_2).blend(even23, ODD_2).intoArray(to, toAt + 2 * toPitch);
+      odd01.rearrange(SWAP_2).blend(odd23, ODD_2).intoArray(to, toAt + 3 * toPitch);
+    }
+  }
+}

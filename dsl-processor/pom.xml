@@ -39,6 +39,12 @@
       <version>0.24.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jdt</groupId>
+      <artifactId>ecj</artifactId>
+      <version>3.46.100</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -54,34 +60,6 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <excludes>
-                <exclude>**/KernelProcessor.java</exclude>
-              </excludes>
-            </configuration>
-          </execution>
-          <execution>
-            <!-- An old JDK must be able to load the entry class to be told that it is too old. -->
-            <id>entry-class</id>
-            <phase>compile</phase>
-            <goals>
-              <goal>compile</goal>
-            </goals>
-            <configuration>
-              <release>17</release>
-              <includes>
-                <include>**/KernelProcessor.java</include>
-              </includes>
-              <compilerArgs combine.children="append">
-                <arg>-implicit:none</arg>
-                <arg>-Xplugin:ErrorProne ${errorprone.options}</arg>
-              </compilerArgs>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

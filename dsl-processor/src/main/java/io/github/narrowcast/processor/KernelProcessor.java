@@ -1,6 +1,8 @@
 package io.github.narrowcast.processor;
 
 import com.google.auto.service.AutoService;
+import io.github.narrowcast.dsl.Kernels;
+import java.util.Objects;
 import java.util.Set;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -8,7 +10,6 @@ import javax.annotation.processing.Processor;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
-import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * <p>An interface goes through four stages, each a package: {@code read} turns its elements into a
  * {@code spec}; {@code check} turns that into the kernels of {@code model}; {@code plan} chooses
  * their loops; {@code write} prints them. Mistakes leave through {@code report}.
- *
- * <p>This class alone is compiled for Java 17, so that an old JDK can load it and be told what is
- * wrong. It touches no other class of the processor until it knows the version.
  */
 @AutoService(Processor.class)
 public final class KernelProcessor extends AbstractProcessor {
@@ -31,25 +29,12 @@ public final class KernelProcessor extends AbstractProcessor {
   @Override
   public synchronized void init(ProcessingEnvironment environment) {
     super.init(environment);
-    int version = Runtime.version().feature();
-    if (version >= Rounds.JAVA_VERSION) {
-      rounds = new Rounds(environment, getClass().getName());
-      return;
-    }
-    environment
-        .getMessager()
-        .printMessage(
-            Diagnostic.Kind.ERROR,
-            "[JavaVersion] Narrowcast needs Java "
-                + Rounds.JAVA_VERSION
-                + ", but the compiler runs on JDK "
-                + version
-                + ". Build with a newer JDK.");
+    rounds = new Rounds(environment, getClass().getName());
   }
 
   @Override
   public Set<String> getSupportedAnnotationTypes() {
-    return Set.of("io.github.narrowcast.dsl.Kernels");
+    return Set.of(Kernels.class.getName());
   }
 
   @Override
@@ -64,9 +49,7 @@ public final class KernelProcessor extends AbstractProcessor {
 
   @Override
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-    if (rounds != null) {
-      rounds.process(round);
-    }
+    Objects.requireNonNull(rounds, "init was not called").process(round);
     return false;
   }
 }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.element.Element;
@@ -28,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes each interface through the stages, in the first round in which all its types exist. */
 final class Rounds {
-  // The compiler inlines both, so KernelProcessor reads them without loading this class.
-  static final int JAVA_VERSION = 25;
   static final String EXPLAIN_OPTION = "narrowcast.explain";
 
   /** Elements do not outlive their round, so an interface waits by name. */
@@ -47,7 +46,7 @@ final class Rounds {
   Rounds(ProcessingEnvironment environment, String processor) {
     elements = environment.getElementUtils();
     reporter = new Reporter(environment.getMessager());
-    setup = new Setup(environment, JAVA_VERSION, reporter);
+    setup = new Setup(environment, reporter);
     members = new Members(elements);
     javaRules = new JavaRules(elements, environment.getTypeUtils(), reporter);
     files = new ImplFiles(environment.getFiler(), processor, reporter);
@@ -122,6 +121,8 @@ final class Rounds {
               ? elements.getTypeElement(spec.name())
               : elements.getTypeElement(module, spec.name()));
     }
+    // An interface in a compact source file cannot be found again, nor implemented.
+    specs.removeIf(Objects::isNull);
     deferred.clear();
     return specs;
   }

@@ -54,8 +54,9 @@ final class QuantizedRules {
       report.add(site, Message.QUANTIZE_FORMAT, format, operand.name());
     }
     storages.isAmong(parameter, operand.storage(), TypeRules.ACTIVATIONS, "an input with quantize");
-    for (String conflict : conflicts(operand)) {
-      report.add(site, Message.QUANTIZE_WITH, operand.name(), conflict);
+    List<String> conflicts = conflicts(operand);
+    if (!conflicts.isEmpty()) {
+      report.add(site, Message.QUANTIZE_WITH, operand.name(), Words.or(conflicts));
     }
     String reduced = subscripts.reduced();
     if (subscripts.isKnown() && (reduced.length() != 1 || !subscripts.sharesReducedAxes())) {

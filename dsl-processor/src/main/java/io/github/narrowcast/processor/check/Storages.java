@@ -71,14 +71,12 @@ final class Storages {
     if (report.count() > before) {
       return null;
     }
-    boolean needsDtype = operand.type().isRaw() || operand.isResult();
-    if (declared == null && needsDtype) {
-      String name = operand.name();
+    if (declared == null && (operand.type().isRaw() || operand.isResult())) {
       report.add(
           operand.site(),
           Message.MISSING_DTYPE,
           operand.type(),
-          name,
+          operand.name(),
           operand.roleName(),
           example(operand.type()));
       return null;

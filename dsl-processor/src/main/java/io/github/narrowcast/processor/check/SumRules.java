@@ -79,17 +79,24 @@ final class SumRules {
     Range term = product.term();
     boolean upwards = term.max() * depth > Integer.MAX_VALUE;
     BigDecimal extreme = BigDecimal.valueOf((long) (upwards ? term.max() : term.min()));
-    boolean squares = product.metric() == Metric.SQUARED_L2;
-    String terms = product.a().staged() + (squares ? " - " : " x ") + product.b().staged();
     report.add(
         method.at("extents"),
-        Message.ACCUMULATOR_OVERFLOW,
+        product.isCosine() ? Message.COSINE_OVERFLOW : Message.ACCUMULATOR_OVERFLOW,
         String.join(" x ", reduced.chars().mapToObj(Character::toString).toList()),
         depth,
-        squares ? "(" + terms + ")^2" : product.isCosine() ? terms + " or their squares" : terms,
+        terms(),
         extreme.multiply(BigDecimal.valueOf(depth)),
         upwards ? Integer.MAX_VALUE : Integer.MIN_VALUE,
         product.safeDepth());
+  }
+
+  private String terms() {
+    DType a = product.a().staged();
+    DType b = product.b().staged();
+    if (product.metric() == Metric.SQUARED_L2) {
+      return "(" + a + " - " + b + ")^2";
+    }
+    return a + (product.isCosine() ? " and " : " x ") + b;
   }
 
   private void checkIntegerResult() {

@@ -9,6 +9,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
@@ -144,11 +145,17 @@ public final class JavaRules {
           samePackage
               ? !e.getModifiers().contains(Modifier.PRIVATE)
               : e.getModifiers().contains(Modifier.PUBLIC);
-      // The class of a compact source file is the one that has no name in source.
-      if (!visible || elements.getOrigin(e) != Elements.Origin.EXPLICIT) {
+      if (!visible || isImplicit((TypeElement) e)) {
         return false;
       }
     }
     return true;
+  }
+
+  /** The class around a compact source file cannot be named, nor looked up. */
+  private boolean isImplicit(TypeElement type) {
+    return type.getNestingKind() == NestingKind.TOP_LEVEL
+        && elements.getPackageOf(type).isUnnamed()
+        && elements.getTypeElement(type.getQualifiedName()) == null;
   }
 }

@@ -9,16 +9,16 @@ import javax.lang.model.util.Elements;
 
 /** What the user's compilation offers to generated code. */
 public final class Setup {
+  private static final int JAVA_VERSION = 25;
+
   private final Elements elements;
   private final int sourceVersion;
-  private final int neededVersion;
   private final Reporter reporter;
   private boolean failed;
 
-  public Setup(ProcessingEnvironment environment, int neededVersion, Reporter reporter) {
+  public Setup(ProcessingEnvironment environment, Reporter reporter) {
     this.elements = environment.getElementUtils();
     this.sourceVersion = environment.getSourceVersion().runtimeVersion().feature();
-    this.neededVersion = neededVersion;
     this.reporter = reporter;
   }
 
@@ -29,8 +29,8 @@ public final class Setup {
     if (failed) {
       return false;
     }
-    if (sourceVersion < neededVersion) {
-      reporter.error(spec, Message.OLD_SOURCE, neededVersion, sourceVersion);
+    if (sourceVersion < JAVA_VERSION) {
+      reporter.error(spec, Message.OLD_SOURCE, JAVA_VERSION, sourceVersion);
     } else if (sees(spec, "jdk.incubator.vector.FloatVector")) {
       return true;
     } else {

@@ -48,8 +48,8 @@ public enum Message {
           + " each type."),
   INACCESSIBLE(
       "Inaccessible",
-      "The generated class, a top-level class in the same package, cannot name %s. Make it public"
-          + " or package-private, and nest it only in classes that are too."),
+      "The generated class, a top-level class in the same package, cannot name %s. Make it a"
+          + " public or package-private type, in an ordinary source file and in no private class."),
   COMPILED_KERNEL(
       "CompiledKernel",
       "%s is inherited from the class file of %s, which has lost its parameter names. Declare the"
@@ -199,7 +199,8 @@ public enum Message {
           + " Convert it with a @Cast first, or use Profile.GENERAL."),
   QUANTIZE_FORMAT("QuantizedInput", "quantize = %s on %s is not supported. Use Format.Q8_0."),
   QUANTIZE_WITH(
-      "QuantizedInput", "quantize = Q8_0 on %s cannot be combined with %s. Remove one of the two."),
+      "QuantizedInput",
+      "quantize = Q8_0 on %s cannot be combined with %s. Remove one or the other."),
   QUANTIZE_AXES(
       "QuantizedInput",
       "quantize = Q8_0 on %s needs exactly one reduced axis, which both inputs have; here the"
@@ -214,6 +215,10 @@ public enum Message {
       "AccumulatorOverflow",
       "%1$s = %2$s lets a sum of %3$s reach %4$s; I32 ends at %5$s. Use %1$s <= %6$s or wrapSum ="
           + " true."),
+  COSINE_OVERFLOW(
+      "AccumulatorOverflow",
+      "%1$s = %2$s lets the sums of a cosine of %3$s reach %4$s; I32 ends at %5$s. Use %1$s <="
+          + " %6$s, or stage both inputs as F32."),
   NEEDS_WRAP_SUM(
       "NeedsWrapSum",
       "A sum of %s terms can overflow I32 within a few terms. Say wrapSum = true, or work in F32."),

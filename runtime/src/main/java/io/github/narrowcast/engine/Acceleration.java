@@ -12,17 +12,19 @@ public final class Acceleration {
           .findFirst()
           .orElse(null);
 
-  /** The accelerator if it can run. The loops that pack its operands are vector code. */
-  static final @Nullable Accelerator ACTIVE =
-      Spi.VECTORS && FOUND != null && FOUND.isAvailable() ? FOUND : null;
-
   private Acceleration() {}
+
+  /** The accelerator if it can run. The loops that pack its operands are vector code. */
+  static @Nullable Accelerator active() {
+    return Spi.VECTORS && FOUND != null && FOUND.isAvailable() ? FOUND : null;
+  }
 
   /** What to append to the description of the path. */
   public static String describe() {
     if (FOUND == null) {
       return "";
     }
-    return Spi.VECTORS ? "; " + FOUND.describe() : "; x86 off: it needs the vector path";
+    String reason = Spi.VECTORS ? FOUND.describe() : "it needs the vector path";
+    return (active() == null ? "; x86 off: " : "; x86 ") + reason;
   }
 }

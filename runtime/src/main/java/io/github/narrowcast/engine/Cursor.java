@@ -4,7 +4,6 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.spi.Convert;
-import java.util.Arrays;
 
 /** Reads and writes the elements of one buffer as runs, whatever its carrier and strides. */
 final class Cursor {
@@ -133,10 +132,11 @@ final class Cursor {
       int skipped = (int) (from % granule) / step;
       int values = (int) Math.ceilDiv((long) skipped + count, repeats);
       read(first + binding.position(axis, from), binding.strides[axis], values, out, at);
-      for (int i = values - 1, end = count; i >= 0; i--) {
-        int start = Math.max(i * repeats - skipped, 0);
-        Arrays.fill(out, at + start, at + end, out[at + i]);
-        end = start;
+      for (int i = values - 1, j = count - 1; i >= 0; i--) {
+        float value = out[at + i];
+        for (long start = Math.max((long) i * repeats - skipped, 0); j >= start; j--) {
+          out[at + j] = value;
+        }
       }
     }
   }

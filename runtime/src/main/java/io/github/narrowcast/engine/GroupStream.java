@@ -2,7 +2,7 @@ package io.github.narrowcast.engine;
 
 import io.github.narrowcast.tile.ScaledDot;
 
-/** Streams block-scaled rows against x rounded to Q8_0, as integer products in an accelerator. */
+/** Streams block-scaled rows against x rounded to Q8_0, as integer products. */
 final class GroupStream extends Streaming {
   /** Short enough that x, a row's codes and their scales share the first-level cache. */
   private static final int DEPTH = 4096;

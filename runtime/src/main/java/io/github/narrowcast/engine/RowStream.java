@@ -21,9 +21,9 @@ final class RowStream extends Streaming {
     RowJob job = worker.job;
     boolean paired = worker.frame.plan.isPaired();
     int xAxis = paired ? grid.nAxis : grid.mAxis;
-    Form xForm = x.slot().decoded ? Form.DECODED : stored(worker, x, xAxis, false);
-    boolean decodes = w.slot().decoded && !loop.appliesScales();
-    Form wForm = decodes ? Form.DECODED : stored(worker, w, grid.nAxis, loop.takesSegments());
+    Form xForm = loop.takesRunOfX() ? Form.DECODED : stored(worker, x, xAxis, false);
+    Form wForm =
+        loop.takesRunsOfW() ? Form.DECODED : stored(worker, w, grid.nAxis, loop.takesSegments());
     int group = loop.group();
     boolean copiesNothing = wForm == Form.IN_PLACE && group == 0 && (xForm == wForm || !paired);
     int most = jobRows(step, copiesNothing);
@@ -38,11 +38,6 @@ final class RowStream extends Streaming {
         long column = step.column + j;
         job.rows = Math.min(most, step.columns - j);
         job.w = stage(worker, w, grid.nAxis, column, job.rows, wForm, worker.wBlock, job.wStarts);
-        if (wForm == Form.IN_PLACE && endsMemory(w.data.binding, job)) {
-          job.w =
-              stage(
-                  worker, w, grid.nAxis, column, job.rows, Form.COPIED, worker.wBlock, job.wStarts);
-        }
         for (int spare = job.rows; (spare & 3) != 0; spare++) {
           job.wStarts[spare] = job.wStarts[0];
         }
@@ -66,20 +61,6 @@ final class RowStream extends Streaming {
     } finally {
       job.release();
     }
-  }
-
-  /**
-   * Whether rows of blocks end within the four bytes that loads of 128-bit vectors overshoot by.
-   */
-  private static boolean endsMemory(Binding w, RowJob job) {
-    if (Platform.VECTOR_BITS != 128 || w.slot.format == null) {
-      return false;
-    }
-    long last = 0;
-    for (int r = 0; r < job.rows; r++) {
-      last = Math.max(last, job.wStarts[r]);
-    }
-    return last + w.slot.format.byteSize(job.count) + 4 > w.origin + w.byteSize;
   }
 
   /** Reads the scale and zero point of every group of the job's rows. */

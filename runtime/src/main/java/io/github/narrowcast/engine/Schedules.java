@@ -32,7 +32,7 @@ final class Schedules {
     this.plan = plan;
     this.x = x;
     this.w = w;
-    this.accelerator = plan.isPaired() || plan.sequential ? null : Acceleration.ACTIVE;
+    this.accelerator = plan.isPaired() || plan.sequential ? null : Acceleration.active();
   }
 
   Schedule choose(Frame frame) {
@@ -52,11 +52,11 @@ final class Schedules {
     }
     boolean streams = few && !across && (plan.sequential ? grid.n < 8 : grid.k >= SHORT_DEPTH);
     streams &= alongK || w.format == null;
-    boolean grouped = accelerator != null && x.quantized && alongK;
+    boolean grouped = x.quantized && alongK && !plan.sequential;
     if (plan.metric != null || (streams && w.rows != null)) {
-      return grouped ? groupRows() : rows(grid);
+      return grouped && streamsGroups() ? groupRows() : rows(grid);
     }
-    return grouped ? scaled(Groups.layout(frame, w)) : blocked();
+    return grouped && accelerator != null ? scaled(Groups.layout(frame, w)) : blocked();
   }
 
   /** Up to this many rows, widening w again for each beats laying it out in panels. */
@@ -77,13 +77,22 @@ final class Schedules {
     return schedule;
   }
 
+  /** Whether splitting rows into codes and scales first is faster than the generated loop. */
+  private boolean streamsGroups() {
+    return Spi.VECTORS
+        && (Boolean.getBoolean("gs") || (w.format != null && w.format.blockLength() > Ggml.BLOCK));
+  }
+
   private Schedule groupRows() {
     Schedule schedule = groupRows;
-    if (schedule == null && accelerator != null) {
-      schedule = new GroupStream(accelerator.scaledDot(Groups.group(plan, w)));
+    if (schedule == null) {
+      int group = Groups.group(plan, w);
+      schedule =
+          new GroupStream(
+              accelerator == null ? new ShortScaledDot(group) : accelerator.scaledDot(group));
       groupRows = schedule;
     }
-    return schedule == null ? RowStream.INSTANCE : schedule;
+    return schedule;
   }
 
   /** Whether a block-scaled integer tile exists for a layout. */

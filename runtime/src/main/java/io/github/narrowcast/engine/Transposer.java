@@ -1,9 +1,11 @@
 package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.spi.Lanes.FLOATS;
+import static io.github.narrowcast.spi.Lanes.INTS;
 import static io.github.narrowcast.spi.Lanes.LANES;
 
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
@@ -16,9 +18,9 @@ final class Transposer {
   /**
    * These pick alternately from two vectors: from their lower halves, and from their upper ones.
    */
-  private static final FloatVector ZIP_LOW = zipper(0);
+  private static final IntVector ZIP_LOW = zipper(0);
 
-  private static final FloatVector ZIP_HIGH = zipper(LANES / 2);
+  private static final IntVector ZIP_HIGH = zipper(LANES / 2);
 
   private static final VectorSpecies<Float> QUAD = FloatVector.SPECIES_128;
   private static final VectorShuffle<Float> SWAP_1 = VectorShuffle.fromValues(QUAD, 1, 0, 3, 2);
@@ -28,12 +30,12 @@ final class Transposer {
 
   private Transposer() {}
 
-  private static FloatVector zipper(int first) {
-    float[] lanes = new float[LANES];
+  private static IntVector zipper(int first) {
+    int[] lanes = new int[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-      lanes[lane] = (float) (first + (lane >> 1) + (lane & 1) * LANES);
+      lanes[lane] = first + (lane >> 1) + (lane & 1) * LANES;
     }
-    return FloatVector.fromArray(FLOATS, lanes, 0);
+    return IntVector.fromArray(INTS, lanes, 0);
   }
 
   static void transpose(
@@ -85,18 +87,18 @@ final class Transposer {
   private static void zipFour(
       float[] from, int at, int pitch, int count, float[] to, int toAt, int step) {
     for (int i = 0; i < count; i += LANES, toAt += 4 * step) {
-      FloatVector r0 = FloatVector.fromArray(FLOATS, from, at + i);
-      FloatVector r1 = FloatVector.fromArray(FLOATS, from, at + pitch + i);
-      FloatVector r2 = FloatVector.fromArray(FLOATS, from, at + 2 * pitch + i);
-      FloatVector r3 = FloatVector.fromArray(FLOATS, from, at + 3 * pitch + i);
-      FloatVector evenLow = ZIP_LOW.selectFrom(r0, r2);
-      FloatVector evenHigh = ZIP_HIGH.selectFrom(r0, r2);
-      FloatVector oddLow = ZIP_LOW.selectFrom(r1, r3);
-      FloatVector oddHigh = ZIP_HIGH.selectFrom(r1, r3);
-      ZIP_LOW.selectFrom(evenLow, oddLow).intoArray(to, toAt);
-      ZIP_HIGH.selectFrom(evenLow, oddLow).intoArray(to, toAt + step);
-      ZIP_LOW.selectFrom(evenHigh, oddHigh).intoArray(to, toAt + 2 * step);
-      ZIP_HIGH.selectFrom(evenHigh, oddHigh).intoArray(to, toAt + 3 * step);
+      IntVector r0 = FloatVector.fromArray(FLOATS, from, at + i).reinterpretAsInts();
+      IntVector r1 = FloatVector.fromArray(FLOATS, from, at + pitch + i).reinterpretAsInts();
+      IntVector r2 = FloatVector.fromArray(FLOATS, from, at + 2 * pitch + i).reinterpretAsInts();
+      IntVector r3 = FloatVector.fromArray(FLOATS, from, at + 3 * pitch + i).reinterpretAsInts();
+      IntVector evenLow = ZIP_LOW.selectFrom(r0, r2);
+      IntVector evenHigh = ZIP_HIGH.selectFrom(r0, r2);
+      IntVector oddLow = ZIP_LOW.selectFrom(r1, r3);
+      IntVector oddHigh = ZIP_HIGH.selectFrom(r1, r3);
+      ZIP_LOW.selectFrom(evenLow, oddLow).reinterpretAsFloats().intoArray(to, toAt);
+      ZIP_HIGH.selectFrom(evenLow, oddLow).reinterpretAsFloats().intoArray(to, toAt + step);
+      ZIP_LOW.selectFrom(evenHigh, oddHigh).reinterpretAsFloats().intoArray(to, toAt + 2 * step);
+      ZIP_HIGH.selectFrom(evenHigh, oddHigh).reinterpretAsFloats().intoArray(to, toAt + 3 * step);
     }
   }
 

@@ -9,11 +9,13 @@ public interface RowLoop extends Loop {
    */
   void multiply(RowJob job);
 
-  /**
-   * {@return whether it takes block-scaled rows as they are stored, though they are {@link
-   * Trait#DECODED}}
-   */
-  default boolean appliesScales() {
+  /** {@return whether x is a run of its values, rather than as it is stored} */
+  default boolean takesRunOfX() {
+    return false;
+  }
+
+  /** {@return whether the rows of w are runs of their values, rather than as they are stored} */
+  default boolean takesRunsOfW() {
     return false;
   }
 

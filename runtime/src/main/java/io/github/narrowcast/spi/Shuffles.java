@@ -33,6 +33,19 @@ public final class Shuffles {
   /** Every second pair of lanes. */
   public static final VectorMask<Float> ODD_2 = VectorMask.fromLong(FLOATS, 0xCCCC);
 
+  /** The lanes from the ninth on. */
+  public static final VectorMask<Float> PAST_8 = VectorMask.fromLong(FLOATS, 0xFF00);
+
+  /** Selects the even lanes of two vectors. */
+  public static final IntVector EVENS = IntVector.zero(INTS).addIndex(2);
+
+  /** Selects the odd lanes of two vectors. */
+  public static final IntVector ODDS = EVENS.add(1);
+
+  /** Moves each of four bytes, broadcast to four lanes, to the top of its own lane. */
+  public static final IntVector BYTE_SHIFTS =
+      IntVector.fromArray(IntVector.SPECIES_128, new int[] {24, 16, 8, 0}, 0);
+
   /** Gives lane {@code i} the int that holds nibble {@code i}. */
   public static final VectorShuffle<Integer> NIBBLE_WORDS =
       VectorShuffle.fromArray(INTS, new int[] {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1}, 0);

@@ -3,7 +3,6 @@ package io.github.narrowcast.spi;
 import io.github.narrowcast.Metric;
 import io.github.narrowcast.engine.PlanBuilder;
 import io.github.narrowcast.engine.Platform;
-import java.lang.foreign.MemorySegment;
 
 /** The entry points of generated code, and the scalar helpers that its loops share. */
 public final class Spi {
@@ -73,36 +72,6 @@ public final class Spi {
    */
   public static byte withNibble(byte pair, long index, int code) {
     return (byte) ((index & 1) == 0 ? (pair & 0xF0) | (code & 15) : (pair & 15) | (code << 4));
-  }
-
-  /**
-   * {@return the f16 in two bytes}
-   *
-   * @param bytes the memory
-   * @param at the first byte
-   */
-  public static float f16(byte[] bytes, int at) {
-    return Float.float16ToFloat((short) ((bytes[at] & 0xFF) | bytes[at + 1] << 8));
-  }
-
-  /**
-   * {@return the f16 in two bytes}
-   *
-   * @param bytes the memory
-   * @param at the first byte
-   */
-  public static float f16(MemorySegment bytes, long at) {
-    return Float.float16ToFloat(bytes.get(Layouts.SHORT, at));
-  }
-
-  /**
-   * {@return half the scale of a GGUF MXFP4 block} As in ggml, code 255 is a number like any other.
-   *
-   * @param code the block's first byte
-   */
-  public static float halfScale(byte code) {
-    int exponent = code & 0xFF;
-    return Float.intBitsToFloat(exponent < 2 ? 0x200000 << exponent : (exponent - 1) << 23);
   }
 
   /**

@@ -14,7 +14,7 @@ public enum Trait {
   QUANTIZED,
   /** An input whose scales apply before the sum. */
   SCALED_FIRST,
-  /** An input that a {@link RowLoop} takes as a run of floats instead of as it is stored. */
+  /** An input whose values take more than widening and one zero point per row. */
   DECODED,
   /** An I32 operand whose runs hold ints instead of floats. */
   INT_RUNS,

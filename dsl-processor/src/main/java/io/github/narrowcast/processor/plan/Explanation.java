@@ -147,7 +147,7 @@ public final class Explanation {
         if (loop instanceof LoopPlan.Rows rows) {
           schedules.add("streaming rows of " + operand.buffer().name());
           blocks &= !rows.paired();
-        } else if (loop instanceof LoopPlan.BlockRows) {
+        } else if (loop instanceof LoopPlan.BlockRows || loop instanceof LoopPlan.GroupRows) {
           schedules.add("streaming blocks of " + operand.buffer().name());
         } else if (loop instanceof LoopPlan.Columns) {
           schedules.add("streaming columns of " + operand.buffer().name());

@@ -24,16 +24,10 @@ public sealed interface LoopPlan {
    * Elements of one dtype, and the kinds of memory that they may come in.
    *
    * @param zero whether the loop subtracts a zero point from them
-   * @param group how many share a zero point and a scale that the loop applies; 0 if it has no
-   *     scales
    */
-  record Source(DType dtype, List<Memory> memories, boolean zero, int group) {
+  record Source(DType dtype, List<Memory> memories, boolean zero) {
     static final Source FLOAT_RUN = new Source(DType.F32, List.of(Memory.ARRAY), false);
     static final Source INT_RUN = new Source(DType.I32, List.of(Memory.INT_RUN), false);
-
-    Source(DType dtype, List<Memory> memories, boolean zero) {
-      this(dtype, memories, zero, 0);
-    }
 
     public boolean takesSegments() {
       return memories.contains(Memory.SEGMENT);
@@ -78,11 +72,16 @@ public sealed interface LoopPlan {
    * Streams rows that lie along k.
    *
    * @param paired whether each row has its own x
+   * @param runOfX whether the runtime decodes x first
+   * @param runsOfW whether the runtime decodes the rows first
    */
-  record Rows(Sum sum, boolean paired) implements LoopPlan {}
+  record Rows(Sum sum, boolean paired, boolean runOfX, boolean runsOfW) implements LoopPlan {}
 
   /** Streams rows of a block format against floats, dequantizing in registers. */
   record BlockRows(Format format, List<Memory> memories) implements LoopPlan {}
+
+  /** Streams rows with a separate scale, and perhaps a zero point, for each 16 or 32 elements. */
+  record GroupRows(Source w, int group) implements LoopPlan {}
 
   /** One whole sum, called without the runtime. */
   record Dot(Sum sum) implements LoopPlan {}

@@ -77,14 +77,8 @@ final class ProductPlanner {
     Side zero = input.zeroPoint();
     return input.buffer().storage() instanceof Format
         || input.quantized()
-        || (input.buffer().dtype() != DType.F32 && meetsBlocks())
         || product.scalesBeforeSum(input)
         || (zero != null && (!integers || zero.variesAlong(reduced)));
-  }
-
-  private boolean meetsBlocks() {
-    return product.a().buffer().storage() instanceof Format
-        || product.b().buffer().storage() instanceof Format;
   }
 
   private void input(Operands operands, Role role, Input input, Input partner) {
@@ -97,10 +91,10 @@ final class ProductPlanner {
     Operands.addIf(traits, Trait.INT_RUNS, intRuns);
     List<LoopPlan> loops = new ArrayList<>();
     if (paired ? role == Role.B : canStream(input, partner)) {
-      Source w = source(input, Operands.memories(input.buffer()));
-      loops.add(rows(source(partner, List.of(Memory.ARRAY)), input, w));
+      loops.add(rows(partner, input));
       if (canLieAcross(input, partner)) {
-        loops.add(new LoopPlan.Columns(w, sequential));
+        loops.add(
+            new LoopPlan.Columns(source(input, Operands.memories(input.buffer())), sequential));
       }
     }
     Source run = intRuns ? Source.INT_RUN : Source.FLOAT_RUN;
@@ -111,27 +105,38 @@ final class ProductPlanner {
   /**
    * Block-scaled rows are dequantized in registers where that can be done, and else by the runtime.
    */
-  private LoopPlan rows(Source x, Input input, Source w) {
-    Buffer buffer = input.buffer();
+  private LoopPlan rows(Input x, Input w) {
+    Buffer buffer = w.buffer();
     List<Memory> memories = Operands.memories(buffer);
-    if (paired || sequential || product.metric() != null) {
-      return new LoopPlan.Rows(sum(x, w), paired);
+    boolean plain = !paired && !sequential && product.metric() == null;
+    if (plain
+        && buffer.storage() instanceof Format format
+        && format.blockLength() == 32
+        && !product.scalesBeforeSum(w)) {
+      return new LoopPlan.BlockRows(format, memories);
     }
-    if (buffer.storage() instanceof Format format && x.equals(Source.FLOAT_RUN)) {
-      return product.scalesBeforeSum(input)
-          ? new LoopPlan.Rows(sum(x, w), false)
-          : new LoopPlan.BlockRows(format, memories);
+    if (plain && hasGroups(w)) {
+      int group = w.scales().getFirst().block() % 32 == 0 ? 32 : 16;
+      return new LoopPlan.GroupRows(
+          new Source(buffer.dtype(), memories, w.zeroPoint() != null), group);
     }
+    // Many rows share x, so one that is costly to widen is widened once.
+    DType xType = x.buffer().dtype();
+    boolean runOfX = isDecoded(x) || (!paired && !xType.isInteger() && xType.exponentBits() < 8);
+    Source xs = runOfX ? Source.FLOAT_RUN : source(x, List.of(Memory.ARRAY));
+    return new LoopPlan.Rows(sum(xs, source(w, memories)), paired, runOfX, isDecoded(w));
+  }
+
+  /** Whether an input's scales and zero points change only every 16 terms of the sum. */
+  private boolean hasGroups(Input input) {
+    if (!product.scalesBeforeSum(input) || reduced.length() != 1 || bits(input) > 8) {
+      return false;
+    }
+    Side scale = input.scales().getFirst();
     Side zero = input.zeroPoint();
-    int block = product.scalesBeforeSum(input) ? input.scales().getFirst().block() : 1;
-    boolean grouped =
-        block % 16 == 0
-            && reduced.length() == 1
-            && input.scales().getFirst().buffer().axes().endsWith(reduced)
-            && (zero == null || !zero.variesAlong(reduced) || zero.block() == block);
-    int group = Math.min(Integer.lowestOneBit(block), RowJob.MAX_COUNT);
-    return new LoopPlan.Rows(
-        sum(x, grouped ? new Source(buffer.dtype(), memories, zero != null, group) : w), false);
+    return scale.block() % 16 == 0
+        && scale.buffer().axes().endsWith(reduced)
+        && (zero == null || !zero.variesAlong(reduced) || zero.block() == scale.block());
   }
 
   private boolean canStream(Input input, Input partner) {
@@ -182,7 +187,7 @@ final class ProductPlanner {
         product.result(),
         scalesSum(product.a()),
         scalesSum(product.b()),
-        bias == null ? null : bias.buffer().dtype(),
+        bias == null ? null : bias.buffer().dtype().accumulator(),
         output.accumulate(),
         output.min(),
         output.max(),

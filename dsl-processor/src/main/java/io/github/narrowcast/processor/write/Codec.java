@@ -21,7 +21,9 @@ abstract sealed class Codec permits IntegerCodec, FloatCodec {
     return dtype.isInteger() ? new IntegerCodec(dtype) : new FloatCodec(dtype);
   }
 
-  /** Widens codes that fill the low bits of int lanes, with anything above them. */
+  /**
+   * Widens codes in the low bits of int lanes: sign-extended, or for 4 bits with anything above.
+   */
   abstract String widen(Code code, String codes, String name);
 
   /** Narrows widened values to codes in the low bits of int lanes. */

@@ -51,48 +51,51 @@ final class FloatCodec extends Codec {
   }
 
   private String compute(Code code, String codes, String name) {
-    String field =
-        code.let(
-            "IntVector",
-            name + "Field",
-            "%s.and(%s)",
-            shifted(codes, dropped),
-            hex(magnitudeMask() << dropped));
+    String moved = code.let("IntVector", name + "Moved", "%s", shifted(codes, dropped));
+    String field = format("%s.and(%s)", moved, hex(magnitudeMask() << dropped));
     String bits = name + "Bits";
     if (dtype == DType.E8M0) {
       code.let("IntVector", bits, "%s.max(0x400000)", field);
       return code.let(
           "FloatVector",
           name,
-          "%s.reinterpretAsFloats().blend(Float.NaN, %s.eq(%s).cast(FLOATS))",
+          "%1$s.reinterpretAsFloats().blend(Float.NaN, %1$s.eq(%2$s).cast(FLOATS))",
           bits,
-          field,
           hex(INFINITY));
     }
     // Read as a normal number n, a subnormal code is worth 2n - minNormal, which is less than n
     // just
     // when the code is subnormal. No step has a subnormal operand, which some processors are slow
     // on.
-    String normal =
-        code.let(
-            "FloatVector", name + "Normal", "%s.add(%s).reinterpretAsFloats()", field, hex(rebias));
+    String normal = name + "Normal";
+    if (dtype.hasInfinity()) {
+      // Filling the exponent with ones makes infinity and NaN what they are in f32.
+      int ones = INFINITY & ~(magnitudeMask() << dropped);
+      code.let(
+          "FloatVector",
+          normal,
+          "%s.or(%s).reinterpretAsFloats().mul(%s)",
+          field,
+          hex(ones),
+          literal(Math.scalb(1.0, (rebias - ones) >> 23)));
+    } else {
+      code.let("FloatVector", normal, "%s.add(%s).reinterpretAsFloats()", field, hex(rebias));
+    }
     code.let(
         "IntVector",
         bits,
         "%s.fma(2f, -%s).reinterpretAsInts().min(%1$s.reinterpretAsInts())",
         normal,
         literal(minNormal()));
-    if (dtype.hasNaN()) {
+    if (dtype.hasNaN() && !dtype.hasInfinity()) {
       code.line(
-          "%1$s = %1$s.lanewise(OR, %2$s, %3$s.compare(GT, %4$s))",
-          bits, hex(INFINITY), field, hex(maxCode() << dropped));
+          "%1$s = %1$s.lanewise(OR, %2$s, %1$s.compare(GT, %3$s))",
+          bits, hex(INFINITY), bitsOf(dtype.max()));
     }
+    // Loads extend the sign of a byte or a short.
+    String sign = dtype.bits() == 4 ? shifted(codes, 28) : moved;
     return code.let(
-        "FloatVector",
-        name,
-        "%s.or(%s.and(0x80000000)).reinterpretAsFloats()",
-        bits,
-        shifted(codes, 32 - dtype.bits()));
+        "FloatVector", name, "%s.or(%s.and(0x80000000)).reinterpretAsFloats()", bits, sign);
   }
 
   @Override

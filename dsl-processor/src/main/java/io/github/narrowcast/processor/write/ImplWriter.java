@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -114,6 +115,12 @@ public final class ImplWriter {
             .addSuperinterface(spec.asType(), true)
             .addModifiers(Modifier.FINAL)
             .addField(Threads.class, "threads", Modifier.PRIVATE, Modifier.FINAL);
+    for (Element owner = spec; owner instanceof TypeElement; owner = owner.getEnclosingElement()) {
+      if (owner.getAnnotation(Deprecated.class) != null) {
+        type.addAnnotation(Deprecated.class).addJavadoc("\n@deprecated as its interface is\n");
+        break;
+      }
+    }
     if (spec.getModifiers().contains(Modifier.PUBLIC)) {
       type.addModifiers(Modifier.PUBLIC);
     }

@@ -28,6 +28,19 @@ final class IntegerCodec extends Codec {
     return shifted(lanes, -low) + (above == 0 ? "" : ".and(" + mask + ")");
   }
 
+  /** Likewise for 16-bit lanes, but a signed element below the top one is raised to be unsigned. */
+  String lifted(String lanes, int low) {
+    if (low + dtype.bits() == 16) {
+      return field(lanes, 16, low);
+    }
+    int both = 0x10001;
+    return format(
+        "%s.lanewise(XOR, %s).and(%s).reinterpretAsShorts()",
+        shifted(lanes + ".reinterpretAsInts()", -low),
+        hex((int) -dtype.min() * both),
+        hex(((1 << dtype.bits()) - 1) * both));
+  }
+
   @Override
   String narrow(Code code, String values, @Nullable Overflow overflow) {
     return saturates(overflow)

@@ -54,6 +54,7 @@ final class Nested {
           case LoopPlan.Unpack unpack -> new UnpackClass(vocabulary, unpack);
           case LoopPlan.Rows rows -> new RowsClass(vocabulary, rows);
           case LoopPlan.BlockRows rows -> new BlockRowsClass(vocabulary, rows);
+          case LoopPlan.GroupRows rows -> new GroupRowsClass(vocabulary, rows);
           case LoopPlan.Dot dot -> new DotClass(vocabulary, dot);
           case LoopPlan.Columns columns -> new ColumnsClass(vocabulary, columns);
           case LoopPlan.Epilogue epilogue -> new EpilogueClass(vocabulary, epilogue);

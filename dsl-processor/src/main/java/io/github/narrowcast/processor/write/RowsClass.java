@@ -9,12 +9,14 @@ import java.util.List;
 
 /** Writes the loop that streams rows along k: four against one x, or each against its own. */
 final class RowsClass extends LoopClass {
+  private final LoopPlan.Rows plan;
   private final Sum sum;
   private final boolean paired;
   private final Place x;
 
   RowsClass(Vocabulary vocabulary, LoopPlan.Rows plan) {
     super(vocabulary);
+    this.plan = plan;
     sum = plan.sum();
     paired = plan.paired();
     x = new Place("xs", "xAt", sum.x().dtype(), Memory.ARRAY);
@@ -38,9 +40,11 @@ final class RowsClass extends LoopClass {
   @Override
   void write() {
     takesSegments(sum.w().takesSegments());
-    if (sum.w().group() > 0) {
-      answer("boolean", "appliesScales", true);
-      answer("int", "group", sum.w().group());
+    if (plan.runOfX()) {
+      answer("boolean", "takesRunOfX", true);
+    }
+    if (plan.runsOfW()) {
+      answer("boolean", "takesRunsOfW", true);
     }
     Code code = code();
     List<Place> variants = new ArrayList<>();
@@ -69,12 +73,6 @@ final class RowsClass extends LoopClass {
       code.let("int", "count", "job.count");
     }
     code.let("int", "xAt", "%s", x.units("job.xStarts" + entry));
-    if (sum.w().group() > 0) {
-      code.let("float[]", "scales", "job.scales");
-      if (sum.w().zero()) {
-        code.let("float[]", "zeros", "job.zeros");
-      }
-    }
     if (sum.x().zero()) {
       code.let("int", "xZero", "(int) job.xZeros%s", entry);
     }
@@ -82,10 +80,7 @@ final class RowsClass extends LoopClass {
 
   private Place locateW(Code code, Place w, String row, String suffix) {
     code.let(w.startType(), "wAt" + suffix, "%s", w.units("job.wStarts[" + row + "]"));
-    if (sum.w().group() > 0) {
-      code.let(
-          "int", "group" + suffix, "%s * job.groups", row.equals("row") ? row : "(" + row + ")");
-    } else if (sum.w().zero()) {
+    if (sum.w().zero()) {
       code.let("int", "wZero" + suffix, "(int) job.wZeros[%s]", row);
     }
     return w.from("wAt" + suffix);
@@ -120,10 +115,6 @@ final class RowsClass extends LoopClass {
           kind.variable);
     }
     add(code.close().method("void", "run", parameters));
-  }
-
-  private static String row(int offset) {
-    return offset == 0 ? "row" : "row + " + offset;
   }
 
   private Code vectors(Place w) {

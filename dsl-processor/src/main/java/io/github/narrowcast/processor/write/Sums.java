@@ -92,7 +92,7 @@ final class Sums {
   }
 
   private boolean usesHalves() {
-    return x.dtype() == DType.BF16 && sum.w().dtype() == DType.BF16 && sum.w().group() == 0;
+    return x.dtype() == DType.BF16 && sum.w().dtype() == DType.BF16;
   }
 
   /** One float sum needs several chains to hide the latency of its additions. */
@@ -207,32 +207,19 @@ final class Sums {
     Codec codec = Codec.of(source.dtype());
     if (source.dtype().isInteger() != sum.integers()) {
       String stored = codec.load(code, place, i, name + "Stored");
-      code.let(
+      return code.let(
           vectorType(),
           name,
           "(%s) %s.convert(%s, 0)",
           vectorType(),
           stored,
           sum.integers() ? "F2I" : "I2F");
-    } else {
-      codec.load(code, place, i, name);
     }
-    if (source.group() > 0) {
-      String entry = entry(source, place, i);
-      code.line(
-          "%1$s = %1$s%2$s.mul(scales[%3$s])",
-          name, source.zero() ? ".sub(zeros[" + entry + "])" : "", entry);
-    } else if (source.zero()) {
+    codec.load(code, place, i, name);
+    if (source.zero()) {
       code.line("%1$s = %1$s.sub(%2$s)", name, zero);
     }
     return name;
-  }
-
-  /** The index of an element's scale and zero point. Each row's first is named after its start. */
-  private static String entry(Source source, Place row, String i) {
-    return format(
-        "%s + (%s >> %d)",
-        row.start().replace("wAt", "group"), i, Integer.numberOfTrailingZeros(source.group()));
   }
 
   private void accumulate(int row, String xs, String ws, String chain) {
@@ -265,9 +252,29 @@ final class Sums {
           .forEach(row -> code.let("IntVector", total(kind, row) + "High", "IntVector.zero(INTS)"));
     }
     code.open("for (; i <= %s - %d * LANES; i += %2$d * LANES)", count, mainVectors());
-    List<String> xs = fields(sum.x(), x, "x", "xZero");
+    List<String> xs = fields(sum.x(), x, "x", "xZero", false);
+    if (liftsW()) {
+      code.comment(
+          "Flipping a sign bit is cheaper than extending it; what that adds is taken out here.");
+      for (int first = 0; first < xs.size(); first += termsPerPair(Kind.MAIN)) {
+        List<String> lifted =
+            xs.subList(first, Math.min(first + termsPerPair(Kind.MAIN), xs.size() - 1));
+        String total =
+            lifted.stream()
+                .reduce((left, right) -> left + ".add(" + right + ")")
+                .orElse("ShortVector.zero(SHORTS)");
+        code.let(
+            "ShortVector",
+            "raise" + first,
+            "%s.mul((short) %d).add(%s)",
+            total,
+            (int) sum.w().dtype().min(),
+            raise(Kind.MAIN));
+      }
+    }
     for (int row = 0; row < rows.size(); row++) {
-      List<String> ws = fields(sum.w(), rows.get(row), "w" + suffix(row), "wZero" + suffix(row));
+      List<String> ws =
+          fields(sum.w(), rows.get(row), "w" + suffix(row), "wZero" + suffix(row), liftsW());
       for (Kind kind : kinds(sum)) {
         if (rowsOf(kind).contains(row)) {
           addShorts(kind, total(kind, row), xs, ws);
@@ -286,7 +293,23 @@ final class Sums {
     }
   }
 
-  private List<String> fields(Source source, Place place, String name, String zero) {
+  /**
+   * Whether the lower fields of w are read as unsigned, which pays when rows share the correction.
+   */
+  private boolean liftsW() {
+    return rows.size() > 1 && sum.metric() == null && sum.w().dtype().isSigned() && !sum.w().zero();
+  }
+
+  private int termsPerPair(Kind kind) {
+    return Math.min(16 / x.dtype().bits(), Integer.highestOneBit(termsPerShort(kind)));
+  }
+
+  private String raise(Kind kind) {
+    return "(short) " + -termsPerPair(kind) * (int) range(kind).min();
+  }
+
+  private List<String> fields(
+      Source source, Place place, String name, String zero, boolean lifted) {
     IntegerCodec codec = new IntegerCodec(source.dtype());
     code.let("ShortVector", name, "%s.reinterpretAsShorts()", place.load("BYTES", "i"));
     List<String> fields = new ArrayList<>();
@@ -297,15 +320,14 @@ final class Sums {
               "ShortVector",
               name + (char) ('a' + fields.size()),
               "%s%s",
-              codec.field(name, 16, low),
+              lifted ? codec.lifted(name, low) : codec.field(name, 16, low),
               centered));
     }
     return fields;
   }
 
   private void addShorts(Kind kind, String total, List<String> xs, List<String> ws) {
-    int group = Math.min(xs.size(), Integer.highestOneBit(termsPerShort(kind)));
-    int raise = -group * (int) range(kind).min();
+    int group = termsPerPair(kind);
     for (int first = 0; first < xs.size(); first += group) {
       StringBuilder terms = new StringBuilder();
       for (int f = first; f < first + group; f++) {
@@ -319,7 +341,9 @@ final class Sums {
           pair,
           "%s%s.reinterpretAsInts()",
           terms,
-          raise == 0 ? "" : ".add((short) " + raise + ")");
+          liftsW()
+              ? ".add(raise" + first + ")"
+              : range(kind).min() == 0 ? "" : ".add(" + raise(kind) + ")");
       code.line("%1$s = %1$s.add(%2$s)", total, pair);
       code.line("%1$sHigh = %1$sHigh.add(%2$s.lanewise(LSHR, 16))", total, pair);
     }
@@ -377,12 +401,7 @@ final class Sums {
   private static String scalar(Sum sum, Source source, Place place, String zero) {
     String value = Codec.of(source.dtype()).widenOne(place.get("j"));
     if (source.dtype().isInteger() != sum.integers()) {
-      value = (sum.integers() ? "(int) " : "(float) ") + value;
-    }
-    if (source.group() > 0) {
-      String entry = entry(source, place, "j");
-      return format(
-          source.zero() ? "(%s - zeros[%s]) * scales[%2$s]" : "%s * scales[%s]", value, entry);
+      return (sum.integers() ? "(int) " : "(float) ") + value;
     }
     return source.zero() ? value + " - " + zero : value;
   }

@@ -52,9 +52,15 @@ final class UnpackClass extends LoopClass {
         new Place("from", "at", DType.I8, Memory.ARRAY),
         memories,
         (from, typed) -> {
-          code.line(
-              "run(%s, %s, blocks, codes, scales%s)",
-              typed, from.units("offset"), layout.hasMinimums() ? ", minimums" : "");
+          String call =
+              format(
+                  "run(%s, %s, blocks, codes, scales%s)",
+                  typed, from.units("offset"), layout.hasMinimums() ? ", minimums" : "");
+          code.open("if (Spi.VECTORS)")
+              .line("Vectors.%s", call)
+              .otherwise()
+              .line("%s", call)
+              .close();
           variants.add(from);
         });
     add(
@@ -71,7 +77,9 @@ final class UnpackClass extends LoopClass {
     variants.forEach(this::run);
   }
 
-  private void eachBlock(Code code, Place from) {
+  private Code eachBlock(Place from) {
+    Code code = code();
+    from.requireNative(code);
     code.open("for (int block = 0; block < blocks; block++)");
     code.let(
         from.startType(),
@@ -79,32 +87,31 @@ final class UnpackClass extends LoopClass {
         "start + %d%s * block",
         layout.format().blockBytes(),
         from.isSegment() ? "L" : "");
+    return code;
   }
 
   private void run(Place from) {
     List<String> parameters =
         new ArrayList<>(
             List.of(
-                from.type() + " from", from.startType() + " start", "int blocks", "byte[] codes"));
-    addVector(vectors(from).method("void", "codes", parameters));
-    Code code = code();
-    code.open("if (Spi.VECTORS)").line("Vectors.codes(from, start, blocks, codes)").close();
-    from.requireNative(code);
-    eachBlock(code, from);
-    code.open("for (int j = 0; !Spi.VECTORS && j < %d; j++)", layout.pieceLength());
-    for (int p = 0; p < layout.pieces().size(); p++) {
-      String value = layout.code(from, p);
-      boolean isByte = layout.format().codeBits() == 8;
-      code.line("codes[%s] = %s", target(p), isByte ? value : "(byte) (" + value + ")");
-    }
-    code.close();
-    factors(code, from, "scales", "scale", layout.factor(), layout.scales(), "");
-    parameters.add("float[] scales");
+                from.type() + " from",
+                from.startType() + " start",
+                "int blocks",
+                "byte[] codes",
+                "float[] scales"));
     if (layout.hasMinimums()) {
-      factors(code, from, "minimums", "minimum", layout.minimumFactor(), layout.minimums(), "-");
       parameters.add("float[] minimums");
     }
-    add(code.close().method("void", "run", parameters));
+    Code code = eachBlock(from);
+    code.open("for (int j = 0; j < %d; j++)", layout.pieceLength());
+    for (int p = 0; p < layout.pieces().size(); p++) {
+      String value = layout.code(from, p);
+      code.line(
+          "codes[%s] = %s",
+          target(p), layout.format().codeBits() == 8 ? value : "(byte) (" + value + ")");
+    }
+    add(factors(code.close(), from, false).method("void", "run", parameters));
+    addVector(factors(vectors(from), from, true).method("void", "run", parameters));
   }
 
   private String target(int piece) {
@@ -113,31 +120,57 @@ final class UnpackClass extends LoopClass {
         layout.format().blockLength(), piece == 0 ? "" : piece * layout.pieceLength() + " + ");
   }
 
-  private void factors(
+  /** Ends the loop over blocks with their scales and minimums. */
+  private Code factors(Code code, Place from, boolean vectors) {
+    factors(code, from, "scale", layout.factor(from, layout.factor()), layout.scales(), vectors);
+    if (layout.hasMinimums()) {
+      String sign = layout.minimums().size() > 1 ? "-" : "";
+      factors(
+          code,
+          from,
+          "minimum",
+          sign + layout.factor(from, layout.minimumFactor()),
+          layout.minimums(),
+          vectors);
+    }
+    return code.close();
+  }
+
+  private static void factors(
       Code code,
       Place from,
-      String run,
       String name,
-      int offset,
+      String factor,
       List<List<Field>> groups,
-      String sign) {
-    String factor = layout.factor(from, offset);
+      boolean vectors) {
     if (groups.size() == 1) {
-      code.line("%s[block] = %s", run, factor);
+      code.line("%ss[block] = %s", name, factor);
       return;
     }
-    code.let("float", name, "%s%s", sign, factor);
-    for (int g = 0; g < groups.size(); g++) {
-      code.line(
-          "%s[%d * block + %d] = %s * (float) %s",
-          run, groups.size(), g, name, Code.term(BlockLayout.join(from, groups.get(g), "")));
+    code.let("float", name, "%s", factor);
+    for (int g = 0; g < groups.size(); g += vectors ? 4 : 1) {
+      String entry = groups.size() + " * block" + (g == 0 ? "" : " + " + g);
+      if (vectors) {
+        String four =
+            code.let(
+                "IntVector",
+                name + "s" + g,
+                "IntVector.broadcast(IntVector.SPECIES_128, %s)",
+                BlockLayout.joinFour(from, groups.get(g)));
+        code.line("%1$s = %1$s.lanewise(LSHL, BYTE_SHIFTS).lanewise(ASHR, 24)", four);
+        code.line(
+            "((FloatVector) %1$s.convert(I2F, 0)).mul(%2$s).intoArray(%2$ss, %3$s)",
+            four, name, entry);
+      } else {
+        code.line(
+            "%1$ss[%2$s] = %1$s * (float) %3$s",
+            name, entry, Code.term(BlockLayout.join(from, groups.get(g), "")));
+      }
     }
   }
 
   private Code vectors(Place from) {
-    Code code = code();
-    from.requireNative(code);
-    eachBlock(code, from);
+    Code code = eachBlock(from);
     String species = layout.pieceLength() == 16 ? "ByteVector.SPECIES_128" : "GROUP_BYTES";
     code.open("for (int j = 0; j < %d; j += %s.length())", layout.pieceLength(), species);
     for (int p = 0; p < layout.pieces().size(); p++) {
@@ -166,6 +199,6 @@ final class UnpackClass extends LoopClass {
       }
       code.line("%s.intoArray(codes, %s)", bytes, target(p));
     }
-    return code.close().close();
+    return code.close();
   }
 }

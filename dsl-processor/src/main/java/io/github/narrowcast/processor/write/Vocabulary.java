@@ -48,7 +48,7 @@ final class Vocabulary {
     declare(
         types,
         SPI,
-        "Spi Direct Layouts Role Trait Kernel Call Convert Unpack RowLoop RowJob ColumnLoop"
+        "Spi Direct Headers Layouts Role Trait Kernel Call Convert Unpack RowLoop RowJob ColumnLoop"
             + " Epilogue");
     for (DType dtype : DType.values()) {
       declare(types, "io.github.narrowcast.scalar", dtype.typeName());
@@ -73,7 +73,7 @@ final class Vocabulary {
             "LANES FLOATS INTS SHORTS BYTES LANE_SHORTS LANE_BYTES GROUP_BYTES",
             ClassName.get(SPI, "Shuffles"),
             "SWAP_1 SWAP_2 SWAP_4 SWAP_8 ODD_1 ODD_2 NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4"
-                + " F4_VALUES");
+                + " F4_VALUES PAST_8 EVENS ODDS BYTE_SHIFTS");
     Map<String, ClassName> constants = new HashMap<>();
     owners.forEach(
         (owner, names) ->

@@ -13,6 +13,10 @@
   <artifactId>samples</artifactId>
   <description>Small programs that use Narrowcast.</description>
 
+  <properties>
+    <test.jvm.flags>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.narrowcast</groupId>
@@ -55,4 +59,71 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- mvn -q -pl samples -am process-classes -Dsample=Layer -->
+      <id>sample</id>
+      <activation>
+        <property>
+          <name>sample</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>run-sample</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <executable>java</executable>
+              <workingDirectory>${user.dir}</workingDirectory>
+              <!-- With status 2 a sample has said what is wrong; Maven would add a stack trace. -->
+              <successCodes>
+                <successCode>0</successCode>
+                <successCode>2</successCode>
+              </successCodes>
+              <arguments>
+                <argument>--add-modules=jdk.incubator.vector</argument>
+                <argument>--enable-native-access=ALL-UNNAMED</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>io.github.narrowcast.samples.${sample}</argument>
+              </arguments>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- -Dfile=path is the sample's one argument, whatever characters it holds. -->
+      <id>sample-file</id>
+      <activation>
+        <property>
+          <name>file</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <configuration>
+              <arguments combine.children="append">
+                <argument>${file}</argument>
+              </arguments>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -37,7 +37,7 @@ final class IntegerCodec extends Codec {
     return format(
         "%s.lanewise(XOR, %s).and(%s).reinterpretAsShorts()",
         shifted(lanes + ".reinterpretAsInts()", -low),
-        hex((int) -dtype.min() * both),
+        hex((1 << (dtype.bits() - 1)) * both),
         hex(((1 << dtype.bits()) - 1) * both));
   }
 

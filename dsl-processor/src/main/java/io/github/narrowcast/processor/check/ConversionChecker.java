@@ -7,7 +7,6 @@ import io.github.narrowcast.dsl.Cast;
 import io.github.narrowcast.dsl.Dequantize;
 import io.github.narrowcast.dsl.In;
 import io.github.narrowcast.dsl.Quantize;
-import io.github.narrowcast.dsl.Scale;
 import io.github.narrowcast.processor.check.Operand.SideOperand;
 import io.github.narrowcast.processor.model.Buffer;
 import io.github.narrowcast.processor.model.Conversion;
@@ -193,9 +192,7 @@ final class ConversionChecker {
       operands.checkFormat(quantized, String.valueOf(Axes.last(axes)), fixed);
       return true;
     }
-    // A scale that names the other operand, or none, has been reported already.
-    boolean hasScale = method.parameters().stream().anyMatch(p -> p.is(Scale.class));
-    if (!hasScale && signature.isUnderstood()) {
+    if (quantized.scales().isEmpty() && signature.isUnderstood()) {
       String reason = "without one, the conversion is a @Cast";
       report.add(quantized.parameter().site(), Message.MISSING_SCALE, quantized.name(), reason);
     }

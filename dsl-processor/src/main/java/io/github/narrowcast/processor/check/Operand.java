@@ -6,12 +6,14 @@ import io.github.narrowcast.dsl.Bias;
 import io.github.narrowcast.dsl.Scale;
 import io.github.narrowcast.dsl.ZeroPoint;
 import io.github.narrowcast.processor.model.Buffer;
+import io.github.narrowcast.processor.model.Carrier;
 import io.github.narrowcast.processor.model.Input;
 import io.github.narrowcast.processor.model.Side;
 import io.github.narrowcast.processor.spec.Parameter;
 import java.lang.annotation.Annotation;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,13 @@ record Operand(
 
     boolean isBlocked() {
       return side.block() > 1 && Axes.isKnown(axes());
+    }
+
+    /** This side with its buffer replaced. */
+    SideOperand in(Carrier carrier, String axes) {
+      Buffer moved = new Buffer(name(), side.buffer().storage(), carrier, axes, null, Map.of());
+      return new SideOperand(
+          parameter, new Side(moved, side.block(), side.divide(), side.computed()));
     }
 
     /** Whether both have blocks of one length along one axis. */

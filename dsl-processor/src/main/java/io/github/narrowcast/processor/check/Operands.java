@@ -8,7 +8,6 @@ import io.github.narrowcast.dsl.Scale;
 import io.github.narrowcast.processor.check.Operand.SideOperand;
 import io.github.narrowcast.processor.model.Buffer;
 import io.github.narrowcast.processor.model.Carrier;
-import io.github.narrowcast.processor.model.Side;
 import io.github.narrowcast.processor.report.Message;
 import io.github.narrowcast.processor.report.Report;
 import io.github.narrowcast.processor.report.Words;
@@ -16,7 +15,6 @@ import io.github.narrowcast.processor.spec.JavaType;
 import io.github.narrowcast.processor.spec.Parameter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,13 +53,13 @@ final class Operands {
       Parameter parameter, @Nullable Storage storage, String axes, @Nullable Operand source) {
     List<SideOperand> all = new ArrayList<>();
     if (source != null) {
-      source.sides().forEach(side -> all.add(packedCopy(side)));
+      source.sides().forEach(side -> all.add(side.in(Carrier.PACKED, side.axes())));
     }
     for (Parameter attached : signature.attached(parameter)) {
       SideOperand side =
           Signature.isSide(attached) ? sides.check(attached, parameter, storage, axes) : null;
       if (side != null && fitsWith(all, side, parameter)) {
-        all.add(side);
+        all.add(alignedWith(all, side));
       }
     }
     // Even without a storage, the offset and strides have mistakes of their own to find.
@@ -72,16 +70,7 @@ final class Operands {
     return storage != null && allowsZeroPoint(operand) ? operand : null;
   }
 
-  private static SideOperand packedCopy(SideOperand operand) {
-    Side side = operand.side();
-    Buffer buffer = side.buffer();
-    Buffer packed =
-        new Buffer(buffer.name(), buffer.storage(), Carrier.PACKED, buffer.axes(), null, Map.of());
-    return new SideOperand(
-        operand.parameter(), new Side(packed, side.block(), side.divide(), side.computed()));
-  }
-
-  /** Whether there is room for one more side; also checks it against the earlier ones. */
+  /** Whether there is room for one more side. */
   private boolean fitsWith(List<SideOperand> earlier, SideOperand side, Parameter owner) {
     Parameter parameter = side.parameter();
     List<SideOperand> alike =
@@ -97,10 +86,15 @@ final class Operands {
       report.add(parameter.at("axes"), Message.SECOND_SCALE, owner.name(), first, side.name());
       return false;
     }
+    return true;
+  }
+
+  /** The side, or one with unknown axes if its blocks are not those of the earlier sides. */
+  private SideOperand alignedWith(List<SideOperand> earlier, SideOperand side) {
     for (SideOperand other : earlier) {
       if (side.isBlocked() && other.isBlocked() && !side.isBlockedLike(other)) {
         report.add(
-            parameter.at("block"),
+            side.parameter().at("block"),
             Message.BLOCK_MISMATCH,
             side.name(),
             side.side().block(),
@@ -108,9 +102,10 @@ final class Operands {
             other.name(),
             other.side().block(),
             Axes.last(other.axes()));
+        return side.in(side.side().buffer().carrier(), Axes.UNKNOWN);
       }
     }
-    return true;
+    return side;
   }
 
   private static boolean varies(SideOperand side) {

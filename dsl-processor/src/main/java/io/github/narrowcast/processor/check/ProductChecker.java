@@ -119,9 +119,7 @@ final class ProductChecker {
       return null;
     }
     rules.checkMode(output);
-    // A side that was refused leaves the type of the result in doubt.
-    long declared = signature.attached(parameter).stream().filter(Signature::isSide).count();
-    return header.metric() != null && declared > 0 ? null : output;
+    return output;
   }
 
   private void checkRows(@Nullable Operand input, String otherAxes) {

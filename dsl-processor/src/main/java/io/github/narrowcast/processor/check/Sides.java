@@ -3,7 +3,6 @@ package io.github.narrowcast.processor.check;
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Storage;
 import io.github.narrowcast.dsl.Bias;
-import io.github.narrowcast.dsl.In;
 import io.github.narrowcast.dsl.Out;
 import io.github.narrowcast.dsl.Scale;
 import io.github.narrowcast.dsl.ZeroPoint;
@@ -49,12 +48,6 @@ final class Sides {
   /** Returns null for a side that is better left out of further rules. */
   @Nullable SideOperand check(
       Parameter side, Parameter owner, @Nullable Storage ownerStorage, String ownerAxes) {
-    if (!takesSides(owner)) {
-      String role = owner.is(In.class) ? "input" : "output";
-      report.add(
-          side.at("value"), Message.MISPLACED_SIDE, side.roleName(), side.name(), role, operation);
-      return null;
-    }
     Declared declared = Declared.of(side);
     String axes = axes(side, declared, owner, ownerAxes);
     boolean computed = declared.computed() && operation == Operation.QUANTIZE;
@@ -72,12 +65,6 @@ final class Sides {
             Math.max(declared.block(), 1),
             declared.divide(),
             computed));
-  }
-
-  private boolean takesSides(Parameter owner) {
-    return owner.is(In.class)
-        ? operation != Operation.QUANTIZE
-        : operation == Operation.CONTRACT || operation == Operation.QUANTIZE;
   }
 
   private String axes(Parameter side, Declared declared, Parameter owner, String ownerAxes) {

@@ -181,14 +181,22 @@ final class Signature {
   }
 
   private void attach(Parameter parameter, String name, List<Parameter> owners, String kind) {
-    for (Parameter owner : owners) {
-      if (owner.name().equals(name)) {
-        attachments.computeIfAbsent(owner.site(), _ -> new ArrayList<>()).add(parameter);
-        return;
-      }
+    Parameter owner = owners.stream().filter(o -> o.name().equals(name)).findFirst().orElse(null);
+    Operation operation = method.operation();
+    if (owner != null && (!isSide(parameter) || operation.allowsSidesOn(owner))) {
+      attachments.computeIfAbsent(owner.site(), _ -> new ArrayList<>()).add(parameter);
+      return;
     }
     understood &= parameter.is(Offset.class) || parameter.is(Stride.class);
-    if (!refused.contains(name) && !owners.isEmpty()) {
+    if (owner != null) {
+      report.add(
+          parameter.at("value"),
+          Message.MISPLACED_SIDE,
+          parameter.roleName(),
+          parameter.name(),
+          owner.is(In.class) ? "input" : "output",
+          operation);
+    } else if (hasAllOperands && !refused.contains(name)) {
       report.add(
           parameter.at("value"),
           Message.UNKNOWN_OPERAND,

@@ -35,9 +35,6 @@ public final class Words {
 
   /** A sentence that offers the name which {@code wrong} resembles, or else all the names. */
   public static String suggest(String wrong, Collection<String> names) {
-    if (names.isEmpty()) {
-      return "Remove the annotation.";
-    }
     return names.stream()
         .filter(name -> resembles(wrong, name))
         .min(Comparator.comparingInt(name -> distance(wrong, name)))

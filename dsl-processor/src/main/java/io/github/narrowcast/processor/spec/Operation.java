@@ -58,6 +58,11 @@ public enum Operation {
     };
   }
 
+  /** Whether an input or output may have zero points and scales. */
+  public boolean allowsSidesOn(Parameter operand) {
+    return operand.is(Out.class) ? this == CONTRACT || this == QUANTIZE : this != QUANTIZE;
+  }
+
   /** The simple name of the annotation. */
   @Override
   public String toString() {

@@ -109,7 +109,7 @@ public final class LinearImpl implements Linear {
     }
 
     static int run(short[] from, int fromAt, float[] to, int toAt, int count) {
-      int done = Spi.VECTORS ? Vectors.run(from, fromAt, to, toAt, count) : 0;
+      int done = Spi.VECTORS ? Bf16ToF32Vectors.run(from, fromAt, to, toAt, count) : 0;
       for (int i = done; i < count; i++) {
         float value = BFloat16.toFloat(from[fromAt + i]);
         to[toAt + i] = value;
@@ -117,7 +117,7 @@ public final class LinearImpl implements Linear {
       return count;
     }
 
-    private static final class Vectors {
+    private static final class Bf16ToF32Vectors {
       static int run(short[] from, int fromAt, float[] to, int toAt, int count) {
         int i = 0;
         for (; i <= count - LANES; i += LANES) {
@@ -142,7 +142,7 @@ public final class LinearImpl implements Linear {
     static void run(short[] xs, short[] ws, RowJob job) {
       int done = 0;
       for (int row = 0; Spi.VECTORS && row < job.rows; row += 4) {
-        done = Vectors.run(xs, ws, job, row);
+        done = Bf16ByBf16RowsVectors.run(xs, ws, job, row);
       }
       for (int row = 0; done < job.count && row < job.rows; row++) {
         int count = job.count;
@@ -158,7 +158,7 @@ public final class LinearImpl implements Linear {
       }
     }
 
-    private static final class Vectors {
+    private static final class Bf16ByBf16RowsVectors {
       static int run(short[] xs, short[] ws, RowJob job, int row) {
         int count = job.count;
         int xAt = (int) job.xStarts[0];

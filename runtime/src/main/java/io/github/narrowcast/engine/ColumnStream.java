@@ -1,6 +1,5 @@
 package io.github.narrowcast.engine;
 
-import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.spi.ColumnLoop;
 import java.util.Arrays;
@@ -32,12 +31,7 @@ final class ColumnStream extends Streaming {
     if (w.zero.present) {
       w.zero.sample(Axes.UNIT, 0, grid.nAxis, step.column, 1, step.columns, zeros, 0);
     }
-    boolean ints = worker.frame.plan.integerSum;
-    int words = step.rows * step.pitch;
-    float[] sums = ints ? worker.slab.floats(words) : worker.sums.floats(0);
-    if (ints) {
-      RUNS.fill(sums, 0, words, 0);
-    }
+    float[] sums = floatSums(worker, step);
 
     long stride = w.stride(grid.kAxis);
     long first = w.data.index(grid.kAxis, step.k, grid.nAxis, step.column);
@@ -65,9 +59,7 @@ final class ColumnStream extends Streaming {
             r * step.pitch);
       }
     }
-    if (ints) {
-      RUNS.addAsInts(sums, 0, worker.sums.floats(0), 0, words, true);
-    }
+    addFloatSums(worker, step);
   }
 
   /**

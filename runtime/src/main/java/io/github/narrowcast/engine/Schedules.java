@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The schedules open to a product once w is chosen, and the rule that picks one for a shape. */
 final class Schedules {
-  /** A shorter sum would spend its time adding up lanes. */
-  private static final int SHORT_DEPTH = 16;
+  /** An axis shorter than this leaves vector lanes empty. */
+  private static final int SHORT = 16;
 
   private final Plan plan;
   private final Slot x;
   private final Slot w;
   private final @Nullable Accelerator accelerator;
+  private final Schedule decoded;
 
   // Made on first use, since an accelerator assembles each loop when asked. Races are harmless:
   // schedules have only final fields.
@@ -32,6 +33,7 @@ final class Schedules {
     this.plan = plan;
     this.x = x;
     this.w = w;
+    this.decoded = new DecodedStream(plan);
     this.accelerator = plan.isPaired() || plan.sequential ? null : Acceleration.active();
   }
 
@@ -43,26 +45,56 @@ final class Schedules {
     if (frame.packed != null && frame.packed.panels != null) {
       return frame.packed.panels.schedule();
     }
-    Binding rows = frame.binding(w.role);
-    boolean alongK = rows.strides[grid.kAxis] == 1 && grid.k > 1;
-    boolean across = !alongK && rows.strides[grid.nAxis] == 1 && grid.n >= SHORT_DEPTH;
-    boolean few = grid.m <= fewRows();
-    if (few && across && w.columns != null && rows.isLinear(grid.nAxis)) {
-      return ColumnStream.INSTANCE;
+    if (plan.metric != null) {
+      return rows(grid);
     }
-    boolean streams = few && !across && (plan.sequential ? grid.n < 8 : grid.k >= SHORT_DEPTH);
-    streams &= alongK || w.format == null;
-    boolean grouped = x.quantized && alongK && !plan.sequential;
-    if (plan.metric != null || (streams && w.rows != null)) {
-      return grouped && streamsGroups() ? groupRows() : rows(grid);
+    Binding stored = frame.binding(w.role);
+    boolean alongK = stored.strides[grid.kAxis] == 1 && grid.k > 1;
+    boolean across = !alongK && stored.strides[grid.nAxis] == 1 && grid.n >= SHORT;
+    if (across) {
+      boolean streams = grid.m <= fewRows() && w.columns != null && stored.isLinear(grid.nAxis);
+      return streams ? ColumnStream.INSTANCE : blocked();
     }
-    return grouped && accelerator != null ? scaled(Groups.layout(frame, w)) : blocked();
+    if (plan.sequential) {
+      // Only the blocked schedule can vectorize across outputs here, which takes a few of them.
+      return grid.n < 8 && grid.m <= fewRows() && w.rows != null ? RowStream.INSTANCE : blocked();
+    }
+    if (grid.k < SHORT || (w.format != null && !alongK)) {
+      return blocked();
+    }
+    return x.quantized && alongK ? quantized(frame) : alongK(grid);
   }
 
-  /** Up to this many rows, widening w again for each beats laying it out in panels. */
+  private Schedule quantized(Frame frame) {
+    Grid grid = frame.grid;
+    boolean largeBlocks = w.format != null && w.format.blockLength() > Ggml.BLOCK;
+    if (Spi.VECTORS && largeBlocks && grid.m <= (accelerator == null ? 2 : 4)) {
+      return groupRows();
+    }
+    return accelerator != null && grid.m > 2 ? scaled(Groups.layout(frame, w)) : alongK(grid);
+  }
+
+  private Schedule alongK(Grid grid) {
+    boolean bytes = accelerator != null && isBytes();
+    if (w.rows != null && grid.m <= (bytes ? RowJob.FEW_ROWS : fewRows())) {
+      return rows(grid);
+    }
+    boolean inFloats = !plan.integerSum || (x.dtype.bits() <= 8 && w.dtype.bits() <= 8);
+    if (Spi.VECTORS && !bytes && inFloats && grid.k >= 128) {
+      int most = accelerator != null && isBf16(x) && isBf16(w) ? 16 : DecodedStream.MAX_ROWS;
+      if (grid.m <= most) {
+        return decoded;
+      }
+    }
+    return blocked();
+  }
+
+  /** Up to this many rows, widening w again for each beats doing it once into scratch memory. */
   private int fewRows() {
-    boolean cheap = !w.decoded && (w.dtype.isInteger() || w.dtype.exponentBits() == 8);
-    return cheap ? RowJob.FEW_ROWS : 4;
+    if (w.decoded) {
+      return w.rows != null && w.rows.takesRunsOfW() ? 1 : 3;
+    }
+    return w.dtype.isInteger() ? 5 : w.dtype.exponentBits() == 8 ? 7 : 2;
   }
 
   private Schedule rows(Grid grid) {
@@ -75,12 +107,6 @@ final class Schedules {
       byteRows = schedule;
     }
     return schedule;
-  }
-
-  /** Whether splitting rows into codes and scales first is faster than the generated loop. */
-  private boolean streamsGroups() {
-    return Spi.VECTORS
-        && (Boolean.getBoolean("gs") || (w.format != null && w.format.blockLength() > Ggml.BLOCK));
   }
 
   private Schedule groupRows() {

@@ -74,6 +74,24 @@ abstract class Streaming implements Schedule {
     return isInt ? (double) Float.floatToRawIntBits(word) : word;
   }
 
+  /** Where a step adds floats: to the sums, or if those are ints, to zeros. */
+  static float[] floatSums(Worker worker, Step step) {
+    if (!worker.frame.plan.integerSum) {
+      return worker.sums.floats(0);
+    }
+    float[] partial = worker.slab.floats(step.rows * step.pitch);
+    RUNS.fill(partial, 0, step.rows * step.pitch, 0);
+    return partial;
+  }
+
+  /** Ends a step that used {@link #floatSums}. */
+  static void addFloatSums(Worker worker, Step step) {
+    if (worker.frame.plan.integerSum) {
+      RUNS.addAsInts(
+          worker.slab.floats(0), 0, worker.sums.floats(0), 0, step.rows * step.pitch, true);
+    }
+  }
+
   /** How rows reach a loop. */
   enum Form {
     IN_PLACE,

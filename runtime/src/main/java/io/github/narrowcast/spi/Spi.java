@@ -43,17 +43,6 @@ public final class Spi {
   }
 
   /**
-   * Adds to the int that a word of a run holds.
-   *
-   * @param run the run
-   * @param index the word
-   * @param addend wraps around
-   */
-  public static void addInt(float[] run, int index, int addend) {
-    run[index] = Float.intBitsToFloat(Float.floatToRawIntBits(run[index]) + addend);
-  }
-
-  /**
    * {@return one 4-bit code, from 0 to 15}
    *
    * @param pair the byte that holds it

@@ -27,16 +27,18 @@ final class BlockRowsClass extends ScaledRowsClass {
     loadHalves(code);
   }
 
-  private void factors(Code code, Place block, String suffix) {
+  @Override
+  Place block(Code code, Place row, String suffix) {
+    Place block = super.block(code, row, suffix);
     code.let("float", "scale" + suffix, "%s", layout.factor(block, layout.factor()));
     if (layout.hasMinimums()) {
       code.let("float", "minimum" + suffix, "%s", layout.factor(block, layout.minimumFactor()));
     }
+    return block;
   }
 
   @Override
   List<String> weights(Code code, Place block, int row) {
-    factors(code, block, Integer.toString(row));
     List<String> weights = new ArrayList<>();
     String bytes = "";
     for (List<Field> piece : layout.pieces()) {
@@ -71,7 +73,6 @@ final class BlockRowsClass extends ScaledRowsClass {
   void scalarLoop(Code code, Place row) {
     code.open("for (int block = done / 32; block < job.count / 32; block++)");
     Place block = block(code, row, "");
-    factors(code, block, "");
     code.open("for (int j = 0; j < 16; j++)");
     for (int p = 0; p < 2; p++) {
       code.line(

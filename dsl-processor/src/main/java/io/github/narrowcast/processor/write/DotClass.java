@@ -67,26 +67,35 @@ final class DotClass extends LoopClass {
     }
     String type = sum.integers() ? "int" : "float";
     String returns = sum.isCosine() ? "float" : type;
+    List<Kind> kinds = Sums.kinds(sum);
+    String operands = "xs, xAt, ws, wAt" + (sum.depth() == 0 ? ", count" : "");
+    String totals = String.join(", ", kinds.stream().map(kind -> kind.variable).toList());
     String result =
-        sum.isCosine() ? "Spi.cosine(Metric." + sum.metric() + ", sum, wNorm, xNorm)" : "sum";
-    Code code = code();
+        sum.isCosine() ? "Spi.cosine(Metric." + sum.metric() + ", " + totals + ")" : totals;
+    String scalar = "finish(" + operands + ", 0" + ", 0".repeat(kinds.size()) + ")";
+    Code code =
+        code()
+            .line(
+                "return %s%s",
+                sum.sequential() ? "" : "Spi.VECTORS ? Vectors.run(" + operands + ") : ", scalar);
+    add(code.method(returns, "run", parameters));
+
     if (!sum.sequential()) {
-      code.open("if (Spi.VECTORS)");
-      code.line("return Vectors.run(xs, xAt, ws, wAt%s)", sum.depth() == 0 ? ", count" : "")
-          .close();
       Code vectors = code();
       Sums sums = new Sums(sum, vectors, x, List.of(w));
       sums.write();
-      for (Kind kind : Sums.kinds(sum)) {
-        vectors.let(type, kind.variable, "%s", sums.reduce(kind).getFirst());
-      }
+      kinds.forEach(kind -> vectors.let(type, kind.variable, "%s", sums.reduce(kind).getFirst()));
       if (!sums.leavesNoTail()) {
-        Sums.scalarLoop(sum, vectors, x, w, "i");
+        vectors.open("if (i < %s)", sum.depth() == 0 ? "count" : sum.depth());
+        vectors.line("return finish(%s, i, %s)", operands, totals).close();
       }
       addVector(vectors.line("return %s", result).method(returns, "run", parameters));
     }
-    Sums.kinds(sum).forEach(kind -> code.let(type, kind.variable, "0"));
-    Sums.scalarLoop(sum, code, x, w, "0");
-    add(code.line("return %s", result).method(returns, "run", parameters));
+
+    parameters.add("int done");
+    kinds.forEach(kind -> parameters.add(type + " " + kind.variable));
+    Code finish = code();
+    Sums.scalarLoop(sum, finish, x, w, "done");
+    add(finish.line("return %s", result).method(returns, "finish", parameters));
   }
 }

@@ -13,6 +13,10 @@ import javax.lang.model.element.Modifier;
 /**
  * The nested class that holds one loop. Its vector methods go into a class of their own, which a
  * JVM without the Vector API never links.
+ *
+ * <p>Vector operations use up the JIT's budget for inlining, so an ordinary call that follows them
+ * in a method stays a call, and spills every vector register. Loops make such calls first, or not
+ * at all.
  */
 abstract class LoopClass {
   private final Vocabulary vocabulary;

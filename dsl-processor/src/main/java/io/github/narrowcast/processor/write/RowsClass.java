@@ -9,6 +9,9 @@ import java.util.List;
 
 /** Writes the loop that streams rows along k: four against one x, or each against its own. */
 final class RowsClass extends LoopClass {
+  private static final String ADD_INT =
+      "job.sums[%1$s] =\nFloat.intBitsToFloat(Float.floatToRawIntBits(job.sums[%1$s]) + %2$s)";
+
   private final LoopPlan.Rows plan;
   private final Sum sum;
   private final boolean paired;
@@ -109,10 +112,7 @@ final class RowsClass extends LoopClass {
     }
     Sums.scalarLoop(sum, code, x, w, sum.sequential() ? "0" : "done");
     for (Kind kind : Sums.kinds(sum)) {
-      code.line(
-          sum.integers() ? "Spi.addInt(job.sums, %s, %s)" : "job.sums[%s] = %s",
-          entry(kind, "row"),
-          kind.variable);
+      code.line(sum.integers() ? ADD_INT : "job.sums[%s] = %s", entry(kind, "row"), kind.variable);
     }
     add(code.close().method("void", "run", parameters));
   }
@@ -135,10 +135,7 @@ final class RowsClass extends LoopClass {
       }
       for (int r = 0; r < rows.size(); r++) {
         String total = totals.get(Math.min(r, totals.size() - 1));
-        code.line(
-            sum.integers() ? "Spi.addInt(job.sums, %s, %s)" : "job.sums[%s] += %s",
-            entry(kind, row(r)),
-            total);
+        code.line(sum.integers() ? ADD_INT : "job.sums[%s] += %s", entry(kind, row(r)), total);
       }
     }
     return code.line("return i");

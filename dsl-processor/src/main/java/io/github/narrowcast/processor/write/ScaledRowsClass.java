@@ -94,7 +94,7 @@ abstract class ScaledRowsClass extends LoopClass {
   }
 
   /** Declares where a row's current block starts. */
-  final Place block(Code code, Place row, String suffix) {
+  Place block(Code code, Place row, String suffix) {
     long units = storage.byteSize(32) / (row.isSegment() ? 1 : Math.max(1, row.dtype().bits() / 8));
     code.let(
         row.startType(),
@@ -119,11 +119,14 @@ abstract class ScaledRowsClass extends LoopClass {
     code.comment("Four lanes load eight bytes, so they leave the end of a row to the scalar loop.");
     code.let("int", "blocks", "(job.count - (LANES == 4 ? 8 : 0)) / 32");
     code.open("for (int block = 0; block < blocks; block++)");
+    List<Place> blocks = new ArrayList<>();
+    for (int r = 0; r < 4; r++) {
+      blocks.add(block(code, w.from("start" + r), Integer.toString(r)));
+    }
     code.open("for (int j = 0; j < 16; j += LANES)");
     loadX(code);
     for (int r = 0; r < 4; r++) {
-      List<String> weights =
-          weights(code, block(code, w.from("start" + r), Integer.toString(r)), r);
+      List<String> weights = weights(code, blocks.get(r), r);
       code.line("%1$s = xa.fma(%2$s, %1$s)", sums.get(r), weights.get(0));
       code.line("%1$s = xb.fma(%2$s, %1$s)", sums.get(r), weights.get(1));
     }

@@ -8,11 +8,14 @@ import io.github.narrowcast.processor.plan.LoopPlan;
 import io.github.narrowcast.processor.plan.LoopPlan.Memory;
 import io.github.narrowcast.processor.write.BlockLayout.Field;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Writes the loop that splits the blocks of a format into codes, scales and minimums. */
 final class UnpackClass extends LoopClass {
   private static final int EACH_BYTE = 0x01010101;
+  private static final int PIECES_PER_PASS = 4;
 
   private final BlockLayout layout;
   private final List<Memory> memories;
@@ -110,8 +113,9 @@ final class UnpackClass extends LoopClass {
           "codes[%s] = %s",
           target(p), layout.format().codeBits() == 8 ? value : "(byte) (" + value + ")");
     }
-    add(factors(code.close(), from, false).method("void", "run", parameters));
-    addVector(factors(vectors(from), from, true).method("void", "run", parameters));
+    scalarFactors(code.close(), from);
+    add(code.close().method("void", "run", parameters));
+    vectors(from, parameters);
   }
 
   private String target(int piece) {
@@ -120,67 +124,122 @@ final class UnpackClass extends LoopClass {
         layout.format().blockLength(), piece == 0 ? "" : piece * layout.pieceLength() + " + ");
   }
 
-  /** Ends the loop over blocks with their scales and minimums. */
-  private Code factors(Code code, Place from, boolean vectors) {
-    factors(code, from, "scale", layout.factor(from, layout.factor()), layout.scales(), vectors);
-    if (layout.hasMinimums()) {
-      String sign = layout.minimums().size() > 1 ? "-" : "";
-      factors(
-          code,
-          from,
-          "minimum",
-          sign + layout.factor(from, layout.minimumFactor()),
-          layout.minimums(),
-          vectors);
+  /**
+   * The scales or the minimums of a block: a factor, times an integer for each group if it has
+   * several.
+   */
+  private record Factors(String name, String factor, List<List<Field>> groups) {
+    String entry(int group) {
+      return groups.size() == 1
+          ? "block"
+          : groups.size() + " * block" + (group == 0 ? "" : " + " + group);
     }
-    return code.close();
   }
 
-  private static void factors(
-      Code code,
-      Place from,
-      String name,
-      String factor,
-      List<List<Field>> groups,
-      boolean vectors) {
-    if (groups.size() == 1) {
-      code.line("%ss[block] = %s", name, factor);
-      return;
+  private List<Factors> factors(Place from) {
+    Factors scales = new Factors("scale", layout.factor(from, layout.factor()), layout.scales());
+    if (!layout.hasMinimums()) {
+      return List.of(scales);
     }
-    code.let("float", name, "%s", factor);
-    for (int g = 0; g < groups.size(); g += vectors ? 4 : 1) {
-      String entry = groups.size() + " * block" + (g == 0 ? "" : " + " + g);
-      if (vectors) {
-        String four =
-            code.let(
-                "IntVector",
-                name + "s" + g,
-                "IntVector.broadcast(IntVector.SPECIES_128, %s)",
-                BlockLayout.joinFour(from, groups.get(g)));
-        code.line("%1$s = %1$s.lanewise(LSHL, BYTE_SHIFTS).lanewise(ASHR, 24)", four);
-        code.line(
-            "((FloatVector) %1$s.convert(I2F, 0)).mul(%2$s).intoArray(%2$ss, %3$s)",
-            four, name, entry);
-      } else {
-        code.line(
-            "%1$ss[%2$s] = %1$s * (float) %3$s",
-            name, entry, Code.term(BlockLayout.join(from, groups.get(g), "")));
+    String sign = layout.minimums().size() > 1 ? "-" : "";
+    return List.of(
+        scales,
+        new Factors(
+            "minimum", sign + layout.factor(from, layout.minimumFactor()), layout.minimums()));
+  }
+
+  private void scalarFactors(Code code, Place from) {
+    for (Factors factors : factors(from)) {
+      code.let("float", factors.name(), "%s", factors.factor());
+      for (int g = 0; g < factors.groups().size(); g++) {
+        List<Field> fields = factors.groups().get(g);
+        String integer =
+            fields.isEmpty() ? "" : " * (float) " + Code.term(BlockLayout.join(from, fields, ""));
+        code.line("%1$ss[%2$s] = %1$s%3$s", factors.name(), factors.entry(g), integer);
       }
     }
   }
 
-  private Code vectors(Place from) {
+  /** Four groups at a time. All that is read by a call is read first; see {@link LoopClass}. */
+  private void vectorFactors(Code code, Place from) {
+    for (Factors factors : factors(from)) {
+      code.let("float", factors.name(), "%s", factors.factor());
+      for (int g = 0; g < factors.groups().size(); g += 4) {
+        code.let(
+            "int",
+            factors.name() + "Bytes" + g,
+            "%s",
+            BlockLayout.joinFour(from, factors.groups().get(g)));
+      }
+    }
+    for (Factors factors : factors(from)) {
+      for (int g = 0; g < factors.groups().size(); g += 4) {
+        String four =
+            code.let(
+                "IntVector",
+                factors.name() + "s" + g,
+                "IntVector.broadcast(IntVector.SPECIES_128, %sBytes%d)",
+                factors.name(),
+                g);
+        code.line("%1$s = %1$s.lanewise(LSHL, BYTE_SHIFTS).lanewise(ASHR, 24)", four);
+        code.line(
+            "((FloatVector) %1$s.convert(I2F, 0)).mul(%2$s).intoArray(%2$ss, %3$s)",
+            four, factors.name(), factors.entry(g));
+      }
+    }
+  }
+
+  /**
+   * A large block is taken in several passes, each short enough for the JIT to keep in registers.
+   */
+  private void vectors(Place from, List<String> parameters) {
+    int pieces = layout.pieces().size();
+    if (layout.scales().size() == 1) {
+      Code code = eachBlock(from);
+      scalarFactors(code, from);
+      addVector(codes(code, from, 0, pieces).method("void", "run", parameters));
+      return;
+    }
+    List<String> common = parameters.subList(0, 3);
+    Code run = code();
+    for (int first = 0; first < pieces; first += PIECES_PER_PASS) {
+      run.line("codesFrom%d(from, start, blocks, codes)", first * layout.pieceLength());
+    }
+    run.line("factors(from, start, blocks, scales%s)", layout.hasMinimums() ? ", minimums" : "");
+    addVector(run.method("void", "run", parameters));
+    for (int first = 0; first < pieces; first += PIECES_PER_PASS) {
+      Code code = codes(eachBlock(from), from, first, first + PIECES_PER_PASS);
+      addVector(
+          code.method(
+              "void", "codesFrom" + first * layout.pieceLength(), parameters.subList(0, 4)));
+    }
     Code code = eachBlock(from);
+    vectorFactors(code, from);
+    List<String> runs = new ArrayList<>(common);
+    runs.addAll(parameters.subList(4, parameters.size()));
+    addVector(code.close().method("void", "factors", runs));
+  }
+
+  /** Ends the loop over blocks with the codes of some pieces. */
+  private Code codes(Code code, Place from, int first, int end) {
+    Set<String> loaded = new HashSet<>();
     String species = layout.pieceLength() == 16 ? "ByteVector.SPECIES_128" : "GROUP_BYTES";
     code.open("for (int j = 0; j < %d; j += %s.length())", layout.pieceLength(), species);
-    for (int p = 0; p < layout.pieces().size(); p++) {
+    for (int p = first; p < end; p++) {
       List<Field> fields = layout.pieces().get(p);
       String bytes = from.load(species, fields.getFirst().offset() + " + j");
       if (layout.format().codeBits() < 8) {
         // Processors shift ints, not bytes; the masks drop what crosses between bytes.
         int low = 0;
         for (Field field : fields) {
-          String ints = from.load(species, field.offset() + " + j") + ".reinterpretAsInts()";
+          String ints = "at" + field.offset();
+          if (loaded.add(ints)) {
+            code.let(
+                "IntVector",
+                ints,
+                "%s.reinterpretAsInts()",
+                from.load(species, field.offset() + " + j"));
+          }
           String part =
               format(
                   "%s.and(%s)",
@@ -199,6 +258,6 @@ final class UnpackClass extends LoopClass {
       }
       code.line("%s.intoArray(codes, %s)", bytes, target(p));
     }
-    return code.close();
+    return code.close().close();
   }
 }

@@ -1,0 +1,70 @@
+package io.github.narrowcast.engine;
+
+
+import io.github.narrowcast.spi.Lanes;
+import java.util.Arrays;
+
+/**
+ * Streams rows of w against too many rows of x to widen them again for each, and too few to pay for
+ * transposing them: four at a time are decoded once and meet every row of x.
+ */
+final class DecodedStream extends Streaming {
+  /** Up to this many rows of x, it beats the blocked schedule with the float tile. */
+  static final int MAX_ROWS = 32;
+
+  private final int depth;
+
+  DecodedStream(Plan plan) {
+    // The safe depth of an i32 sum tells how many terms stay under 2^24, where floats are exact.
+    long exact =
+        Math.max(
+            ExactPanels.EXACT_DEPTH,
+            plan.safeDepth == Long.MAX_VALUE ? 0 : (plan.safeDepth + 1) >> 7);
+    depth = plan.integerSum ? (int) Math.min(1024, Long.highestOneBit(exact)) : 1024;
+  }
+
+  @Override
+  public int maxRows(Grid grid) {
+    return MAX_ROWS;
+  }
+
+  @Override
+  public long maxColumns(Frame frame) {
+    return 512;
+  }
+
+  @Override
+  int depth() {
+    return depth;
+  }
+
+  @Override
+  void accumulate(Worker worker, Step step) {
+    Grid grid = worker.grid;
+    int pitch = Axes.roundUp(step.depth, 16);
+    float[] x = worker.xBlock.floats(Axes.roundUp(step.rows, 4) * pitch);
+    float[] w = worker.wBlock.floats(4 * pitch);
+    float[] lanes = worker.raw.floats(16 * Lanes.LANES);
+    read(worker, worker.x(), grid.mAxis, step.row, step.rows, x, pitch);
+    float[] sums = floatSums(worker, step);
+    for (int j = 0; j < step.columns; j += 4) {
+      read(
+          worker, worker.w(), grid.nAxis, step.column + j, Math.min(4, step.columns - j), w, pitch);
+      for (int r = 0; r < step.rows; r += DotTile.ROWS) {
+        DotTile.multiply(x, r * pitch, w, pitch, lanes);
+        DotTile.fold(
+            lanes, Math.min(DotTile.ROWS, step.rows - r), sums, r * step.pitch + j, step.pitch);
+      }
+    }
+    addFloatSums(worker, step);
+  }
+
+  private static void read(
+      Worker worker, Operand operand, int axis, long from, int rows, float[] run, int pitch) {
+    int depth = worker.step.depth;
+    operand.read(axis, from, rows, worker.grid.kAxis, worker.step.k, depth, run, 0, pitch);
+    for (int r = 0; depth < pitch && r < rows; r++) {
+      Arrays.fill(run, r * pitch + depth, (r + 1) * pitch, 0);
+    }
+  }
+}

@@ -172,7 +172,7 @@ final class Checks {
       boolean moves = frame.extents[axis] > 1 || axis == slot.listedAxis;
       whole &= axis == inner || !moves || binding.strides[axis] % length == 0;
     }
-    if (!whole) {
+    if (!whole && binding.span > 0) {
       throw frame.refuse(
           ("the rows of %s must start on and hold whole %s blocks of %d elements,"
                   + " but have length %d, offset %d and strides %s")

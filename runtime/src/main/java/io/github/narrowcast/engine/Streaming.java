@@ -16,7 +16,7 @@ abstract class Streaming implements Schedule {
 
   @Override
   public int maxRows(Grid grid) {
-    return 16;
+    return RowJob.FEW_ROWS;
   }
 
   @Override

@@ -15,8 +15,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * Writes one routine that {@link NativeCode#call} can call: its frame, its tables, its branches and
- * its 64-bit integer instructions.
+ * Writes one routine of a {@link NativeCode#shape}: its frame, its tables, its branches and its
+ * 64-bit integer instructions.
  *
  * <p>It drives iced's encoder directly. The fluent assembler of that library is a class of a
  * megabyte, slow to load, with separate types for each register width.
@@ -25,7 +25,7 @@ final class Assembler implements CodeWriter {
   /** Where the instructions start; the tables lie before them. */
   static final int ENTRY = 512;
 
-  /** The result of the routine, and free for passing values until then. */
+  /** Free for passing a value from one instruction to the next. */
   static final Reg RAX = new Reg(Register.RAX);
 
   static final Reg RBX = new Reg(Register.RBX);

@@ -3,12 +3,13 @@ package io.github.narrowcast.x86;
 import static io.github.narrowcast.x86.Assembler.RAX;
 import static io.github.narrowcast.x86.Assembler.RBX;
 import static io.github.narrowcast.x86.Assembler.RCX;
-import static java.lang.foreign.MemorySegment.NULL;
 
 import com.github.icedland.iced.x86.Code;
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Reg;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +34,12 @@ record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
 
   /** Asks the processor that this JVM runs on. */
   static Cpu probe() {
-    long[] answers = new long[5];
-    long routine = NativeCode.install(probeCode());
-    NativeCode.call(routine, 0, 0, 0, 0, 0, 0, MemorySegment.ofArray(answers), NULL, NULL, NULL);
-    return new Cpu(
-        (int) answers[0], (int) answers[1], (int) answers[2], (int) answers[3], (int) answers[4]);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment answers = arena.allocate(5 * Long.BYTES);
+      NativeCode.call(NativeCode.install(probeCode()), answers.address());
+      int[] words = answers.toArray(ValueLayout.JAVA_INT_UNALIGNED);
+      return new Cpu(words[0], words[2], words[4], words[6], words[8]);
+    }
   }
 
   /** Returns the best target that is no higher than the cap, or null if there is none. */
@@ -66,11 +68,10 @@ record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
     return (register & bits) == bits;
   }
 
-  /** Stores the record's components, skipping those that the processor cannot be asked for. */
+  /** Stores each component as a long, skipping those that the processor cannot be asked for. */
   private static byte[] probeCode() {
     Assembler asm = new Assembler();
     Reg answers = asm.number(0);
-    asm.move(answers, asm.pointer(0));
 
     cpuid(asm, 1, 0);
     asm.store(answers.at(0), RCX);

@@ -1,33 +1,30 @@
 package io.github.narrowcast.x86;
 
-import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
 
 /**
- * Puts machine code in executable memory and calls it. Touch this class only when native access is
- * enabled, or the JVM prints a warning.
+ * Puts machine code in executable memory and makes the handles that call it. Touch this class only
+ * when native access is enabled, or the JVM prints a warning.
  */
 @SuppressWarnings("restricted")
 final class NativeCode {
+  /** The numbers that every routine takes, in registers. Its pointers follow, on the stack. */
+  private static final int NUMBERS = 6;
+
   private static final int READ_WRITE = 0x3;
   private static final int READ_EXECUTE = 0x5;
   private static final int PRIVATE_ANONYMOUS = 0x22;
 
-  // Linking a handle takes tens of milliseconds, so one shape serves every routine and the C
-  // library too: a System V function ignores the arguments that follow its own.
-  private static final MethodHandle CALL =
-      Linker.nativeLinker()
-          .downcallHandle(
-              FunctionDescriptor.of(
-                  JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
-                  ADDRESS, ADDRESS, ADDRESS, ADDRESS),
-              Linker.Option.critical(true));
+  // Linking is slow, so the C functions share a handle: each ignores the arguments after its own.
+  private static final MethodHandle PLAIN = Linker.nativeLinker().downcallHandle(shape(0));
 
   private NativeCode() {}
 
@@ -45,47 +42,58 @@ final class NativeCode {
    * become executable and then last as long as the process. Returns the address to call.
    */
   static long install(byte[] code) {
-    long pages = system("mmap", 0, code.length, READ_WRITE, PRIVATE_ANONYMOUS, -1);
+    long pages = call(function("mmap"), 0, code.length, READ_WRITE, PRIVATE_ANONYMOUS, -1);
     if (pages == -1) {
       throw new RefusedException("mmap");
     }
     MemorySegment.ofAddress(pages).reinterpret(code.length).copyFrom(MemorySegment.ofArray(code));
-    if ((int) system("mprotect", pages, code.length, READ_EXECUTE, 0, 0) != 0) {
-      system("munmap", pages, code.length, 0, 0, 0);
+    if ((int) call(function("mprotect"), pages, code.length, READ_EXECUTE) != 0) {
+      call(function("munmap"), pages, code.length);
       throw new RefusedException("mprotect");
     }
     return pages + Assembler.ENTRY;
   }
 
-  private static long system(String name, long n0, long n1, long n2, long n3, long n4) {
-    long function = Linker.nativeLinker().defaultLookup().findOrThrow(name).address();
-    return call(function, n0, n1, n2, n3, n4, 0, NULL, NULL, NULL, NULL);
+  private static long function(String name) {
+    return Linker.nativeLinker().defaultLookup().findOrThrow(name).address();
+  }
+
+  /** Calls a routine that takes no pointers, when speed does not matter. */
+  static long call(long routine, long... numbers) {
+    long[] n = Arrays.copyOf(numbers, NUMBERS);
+    try {
+      return (long)
+          PLAIN.invokeExact(MemorySegment.ofAddress(routine), n[0], n[1], n[2], n[3], n[4], n[5]);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  /** Six longs and some pointers, to a long. */
+  static FunctionDescriptor shape(int pointers) {
+    MemoryLayout[] arguments = new MemoryLayout[NUMBERS + pointers];
+    Arrays.fill(arguments, 0, NUMBERS, JAVA_LONG);
+    Arrays.fill(arguments, NUMBERS, arguments.length, ADDRESS);
+    return FunctionDescriptor.of(JAVA_LONG, arguments);
   }
 
   /**
-   * Calls a routine with six numbers and four pointers. Until it returns, no array moves and no
-   * segment can be closed. A closed segment, or one confined to another thread, throws first.
+   * Makes a handle whose first argument is the routine. Until a call returns, no array moves and no
+   * segment can be closed; one that is closed, or confined to another thread, throws first.
+   *
+   * <p>The JIT removes the segments that wrap a call's arrays on two conditions. They are made in
+   * the method that invokes the handle, which is too big to be inlined. And no other caller uses
+   * the same shape, because the JDK shares the handle, and so its type profile, among equal shapes.
    */
-  static long call(
-      long routine,
-      long n0,
-      long n1,
-      long n2,
-      long n3,
-      long n4,
-      long n5,
-      MemorySegment p0,
-      MemorySegment p1,
-      MemorySegment p2,
-      MemorySegment p3) {
-    try {
-      return (long)
-          CALL.invokeExact(
-              MemorySegment.ofAddress(routine), n0, n1, n2, n3, n4, n5, p0, p1, p2, p3);
-    } catch (RuntimeException | Error e) {
-      throw e;
-    } catch (Throwable e) {
-      throw new AssertionError("A downcall throws no checked exception", e);
+  static MethodHandle link(FunctionDescriptor shape) {
+    return Linker.nativeLinker().downcallHandle(shape, Linker.Option.critical(true));
+  }
+
+  /** Passes on what a handle threw, which is never checked. */
+  static RuntimeException unchecked(Throwable thrown) {
+    if (thrown instanceof Error error) {
+      throw error;
     }
+    return (RuntimeException) thrown;
   }
 }

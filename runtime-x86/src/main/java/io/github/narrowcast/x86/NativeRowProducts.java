@@ -1,9 +1,11 @@
 package io.github.narrowcast.x86;
 
+import static java.lang.foreign.MemorySegment.ofAddress;
 import static java.lang.foreign.MemorySegment.ofArray;
 
 import io.github.narrowcast.tile.RowProducts;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.util.Objects;
 
 /** Checks the arguments of row products and calls their routine. */
@@ -26,40 +28,82 @@ final class NativeRowProducts implements RowProducts {
     Checks.span("x", xAt, (long) planes * (bytes + PADDING), x.length);
     Checks.span("starts", 0, MAX_ROWS, starts.length);
     Checks.span("sums", 0, 3L * MAX_ROWS, sums.length);
-    // Two calls, because a segment that may be either of two objects has to be allocated.
     if (memory instanceof byte[] array) {
-      long last = lastStart(starts, rows, bytes, array.length);
-      NativeCode.call(
-          routine.address(),
-          xAt,
-          last,
-          rows,
-          bytes,
-          0,
-          0,
-          ofArray(x),
-          ofArray(array),
-          ofArray(starts),
-          ofArray(sums));
+      onArray(
+          xAt, lastStart(starts, rows, bytes, array.length), rows, bytes, x, starts, sums, array);
     } else if (memory instanceof MemorySegment segment) {
-      long last = lastStart(starts, rows, bytes, segment.byteSize());
-      NativeCode.call(
-          routine.address(),
+      onSegment(
           xAt,
-          last,
+          lastStart(starts, rows, bytes, segment.byteSize()),
           rows,
           bytes,
-          0,
-          0,
-          ofArray(x),
-          segment,
-          ofArray(starts),
-          ofArray(sums));
+          x,
+          starts,
+          sums,
+          segment);
     } else {
       throw new IllegalArgumentException(
           "memory is a "
               + Objects.requireNonNull(memory, "memory").getClass().getTypeName()
               + "; it must be a byte[] or a MemorySegment");
+    }
+  }
+
+  private void onArray(
+      long xAt,
+      long last,
+      long rows,
+      long bytes,
+      byte[] x,
+      long[] starts,
+      int[] sums,
+      byte[] memory) {
+    long address = routine.address();
+    try {
+      ArrayCall.HANDLE.invokeExact(
+          ofAddress(address),
+          xAt,
+          last,
+          rows,
+          bytes,
+          0L,
+          0L,
+          ofArray(x),
+          ofArray(starts),
+          ofArray(sums),
+          ofArray(memory));
+    } catch (Throwable e) {
+      throw NativeCode.unchecked(e);
+    }
+  }
+
+  void onSegment(
+      long xAt,
+      long last,
+      long rows,
+      long bytes,
+      byte[] x,
+      long[] starts,
+      int[] sums,
+      MemorySegment memory) {
+    long address = routine.address();
+    try {
+      long _ =
+          (long)
+              SegmentCall.HANDLE.invokeExact(
+                  ofAddress(address),
+                  xAt,
+                  last,
+                  rows,
+                  bytes,
+                  0L,
+                  0L,
+                  ofArray(x),
+                  ofArray(starts),
+                  ofArray(sums),
+                  memory);
+    } catch (Throwable e) {
+      throw NativeCode.unchecked(e);
     }
   }
 
@@ -73,5 +117,15 @@ final class NativeRowProducts implements RowProducts {
       }
     }
     return last;
+  }
+
+  /** Linked by the first call on an array. */
+  private static final class ArrayCall {
+    static final MethodHandle HANDLE = NativeCode.link(NativeCode.shape(4).dropReturnLayout());
+  }
+
+  /** Linked by the first call on a segment. Its unused result gives it a shape of its own. */
+  private static final class SegmentCall {
+    static final MethodHandle HANDLE = NativeCode.link(NativeCode.shape(4));
   }
 }

@@ -1,8 +1,11 @@
 package io.github.narrowcast.x86;
 
+import static java.lang.foreign.MemorySegment.ofAddress;
 import static java.lang.foreign.MemorySegment.ofArray;
 
 import io.github.narrowcast.tile.ScaledDot;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
 
 /** Checks the arguments of a block-scaled dot product and calls its routine. */
 final class NativeScaledDot implements ScaledDot {
@@ -33,19 +36,29 @@ final class NativeScaledDot implements ScaledDot {
     Checks.span("xScales", xScalesAt, scalesRead, xScales.length);
     Checks.span("codes", 0, count, codes.length);
     Checks.span("scales", 0, scalesRead, scales.length);
-    long bits =
-        NativeCode.call(
-            routine.address(),
-            xAt,
-            (long) xScalesAt * Float.BYTES,
-            count,
-            0,
-            0,
-            0,
-            ofArray(x),
-            ofArray(xScales),
-            ofArray(codes),
-            ofArray(scales));
-    return Float.intBitsToFloat((int) bits);
+    long address = routine.address();
+    try {
+      return (float)
+          Call.HANDLE.invokeExact(
+              ofAddress(address),
+              (long) xAt,
+              (long) xScalesAt * Float.BYTES,
+              (long) count,
+              0L,
+              0L,
+              0L,
+              ofArray(x),
+              ofArray(xScales),
+              ofArray(codes),
+              ofArray(scales));
+    } catch (Throwable e) {
+      throw NativeCode.unchecked(e);
+    }
+  }
+
+  /** Linked by the first call. */
+  private static final class Call {
+    static final MethodHandle HANDLE =
+        NativeCode.link(NativeCode.shape(4).changeReturnLayout(ValueLayout.JAVA_FLOAT));
   }
 }

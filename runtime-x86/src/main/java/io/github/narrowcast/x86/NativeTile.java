@@ -1,10 +1,11 @@
 package io.github.narrowcast.x86;
 
-import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.MemorySegment.ofAddress;
 import static java.lang.foreign.MemorySegment.ofArray;
 
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
+import java.lang.invoke.MethodHandle;
 
 /** A tile with one routine for each row count, with and without adding to C. */
 final class NativeTile implements Tile {
@@ -94,18 +95,27 @@ final class NativeTile implements Tile {
     Checks.span("b", bAt, (long) steps * bStep, b.length);
     Checks.span("c", cAt, (rows - 1L) * cStride + columns, c.length);
     for (long done = 0; done < steps; done += stepsPerCall) {
-      NativeCode.call(
-          routine(rows, add || done > 0).address(),
-          (aAt + done * aStep) * WORD,
-          aStride * WORD,
-          (bAt + done * bStep) * WORD,
-          cAt * WORD,
-          cStride * WORD,
-          Math.min(steps - done, stepsPerCall),
-          ofArray(a),
-          ofArray(b),
-          ofArray(c),
-          NULL);
+      long routine = routine(rows, add || done > 0).address();
+      try {
+        Call.HANDLE.invokeExact(
+            ofAddress(routine),
+            (aAt + done * aStep) * WORD,
+            aStride * WORD,
+            (bAt + done * bStep) * WORD,
+            cAt * WORD,
+            cStride * WORD,
+            Math.min(steps - done, stepsPerCall),
+            ofArray(a),
+            ofArray(b),
+            ofArray(c));
+      } catch (Throwable e) {
+        throw NativeCode.unchecked(e);
+      }
     }
+  }
+
+  /** Linked by the first call. */
+  private static final class Call {
+    static final MethodHandle HANDLE = NativeCode.link(NativeCode.shape(3).dropReturnLayout());
   }
 }

@@ -13,7 +13,7 @@ import io.github.narrowcast.x86.Operand.Reg;
  * Writes the row products. Rows go in batches that share each load of x and one reduction, while a
  * later batch is fetched.
  *
- * <p>The pointers are x, the memory, the starts and the sums. The numbers are the offset of x, the
+ * <p>The pointers are x, the starts, the sums and the memory. The numbers are the offset of x, the
  * greatest start that leaves a row inside the memory, the rows and the bytes in a row.
  */
 final class RowProductsLoop {
@@ -85,7 +85,7 @@ final class RowProductsLoop {
     asm.add(planes[0], asm.pointer(0));
     asm.address(planes[1], planes[0].at(whole, 1).plus(RowProducts.PADDING));
     asm.and(whole, -simd.target.vectorBytes());
-    asm.move(results, asm.pointer(3));
+    asm.move(results, asm.pointer(2));
     asm.move(row, 0);
 
     int batches = asm.loop();
@@ -131,12 +131,12 @@ final class RowProductsLoop {
     Reg row = asm.number(4);
     Reg starts = asm.number(5);
     asm.store(endOfRows, rows);
-    asm.move(starts, asm.pointer(2));
+    asm.move(starts, asm.pointer(1));
     asm.move(row, 0);
     int loop = asm.loop();
     asm.move(RAX, starts.at(row, Long.BYTES));
     asm.clamp(RAX, lastStart);
-    asm.add(RAX, asm.pointer(1));
+    asm.add(RAX, asm.pointer(3));
     asm.store(address(row, 0), RAX);
     asm.add(row, 1);
     asm.repeatIf(loop, row, Condition.BELOW, rows);

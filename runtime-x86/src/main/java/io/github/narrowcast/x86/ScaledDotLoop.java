@@ -1,7 +1,5 @@
 package io.github.narrowcast.x86;
 
-import static io.github.narrowcast.x86.Assembler.RAX;
-
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
@@ -10,7 +8,7 @@ import io.github.narrowcast.x86.Operand.Reg;
  * Writes the block-scaled dot product.
  *
  * <p>The pointers are x, its scales, the codes and their scales. The numbers are the byte offsets
- * of x and of its scales, and the count. The low half of the result holds the bits of the sum.
+ * of x and of its scales, and the count. It returns a float.
  */
 final class ScaledDotLoop {
   /** The vectors of a round, whose sums are reduced and scaled together. */
@@ -80,7 +78,7 @@ final class ScaledDotLoop {
     simd.addAcross256(Op.VADDPS, total);
     simd.addPairs(Op.VADDPS, total, total);
     simd.addPairs(Op.VADDPS, total, total);
-    simd.op(Op.STORE_64, RAX, simd.low(total));
+    simd.result(total);
   }
 
   /** Multiplies two signed factors, though the instructions want one of them unsigned. */

@@ -31,6 +31,11 @@ final class Simd {
     return asm.finish();
   }
 
+  /** Makes the lowest float of a vector the result of the routine. */
+  void result(Reg vector) {
+    op(Op.LOAD, new Reg(firstVector()), vector);
+  }
+
   /** The vector registers that nobody has taken. */
   int spare() {
     return (target.isWide() ? 32 : 16) - taken;

@@ -3,6 +3,7 @@ package io.github.narrowcast.x86;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -13,7 +14,10 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,6 +26,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @SuppressWarnings("restricted")
 final class Machine {
   static final int PAGE = 4096;
+  static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
   private static final Map<Level, Loops> LOOPS = new EnumMap<>(Level.class);
 
@@ -46,6 +51,19 @@ final class Machine {
     Target target = Cpu.probe().best(level);
     assumeTrue(target != null && target.level() == level, "needs " + level);
     return LOOPS.computeIfAbsent(level, _ -> new Loops(target));
+  }
+
+  /** Returns all that a program prints, warnings included. */
+  static String inNewJvm(Class<?> program, String... options) throws Exception {
+    List<String> command = new ArrayList<>(List.of(options));
+    command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().clear();
+    Process process = builder.start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+    assertEquals(0, process.waitFor(), output);
+    return output;
   }
 
   static MethodHandle libc(String name, FunctionDescriptor descriptor, Linker.Option... options) {

@@ -104,7 +104,7 @@ class RowProductsTest {
   /** Calls the routine as if another thread had changed the starts after they were checked. */
   @AtEachLevel
   void startsOutsideTheMemoryAreClampedToItsLastRow(Level level) {
-    Routine routine = Machine.loops(level).rowProducts(8, false, Moments.PRODUCTS).routine;
+    NativeRowProducts products = Machine.loops(level).rowProducts(8, false, Moments.PRODUCTS);
     byte[] x = new byte[1 + PADDING];
     x[0] = 3;
     long[] starts = {-1, Machine.PAGE, Long.MAX_VALUE, Long.MIN_VALUE};
@@ -112,18 +112,7 @@ class RowProductsTest {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment page = Machine.guardedPage(arena);
       page.set(JAVA_BYTE, Machine.PAGE - 1, (byte) 7);
-      NativeCode.call(
-          routine.address(),
-          0,
-          Machine.PAGE - 1,
-          starts.length,
-          1,
-          0,
-          0,
-          MemorySegment.ofArray(x),
-          page,
-          MemorySegment.ofArray(starts),
-          MemorySegment.ofArray(sums));
+      products.onSegment(0, Machine.PAGE - 1, starts.length, 1, x, starts, sums, page);
     }
     assertEquals("[21, 21, 21, 21]", Arrays.toString(Arrays.copyOf(sums, 4)));
   }

@@ -1,8 +1,8 @@
 package io.github.narrowcast.x86;
 
+import static io.github.narrowcast.x86.Machine.NATIVE_ACCESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
@@ -25,7 +25,6 @@ import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
 
 class X86AcceleratorTest {
-  private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
   private static final String NO_POLICY = "this kernel cannot refuse executable memory";
   private static final Module MODULE = X86Accelerator.class.getModule();
 
@@ -85,34 +84,25 @@ class X86AcceleratorTest {
   @Test
   void thePropertyCapsTheLevel() throws Exception {
     Machine.loops(Level.AVX2);
-    assertEquals("true avx2", inNewJvm(NATIVE_ACCESS, "-Dnarrowcast.x86=avx2"));
+    assertEquals(
+        "true avx2", Machine.inNewJvm(Report.class, NATIVE_ACCESS, "-Dnarrowcast.x86=avx2"));
   }
 
   @Test
   void withoutNativeAccessItIsOffAndPrintsNoWarning() throws Exception {
     Machine.assumeLinuxX86();
-    assertEquals("false native access is not enabled; add " + NATIVE_ACCESS, inNewJvm());
+    assertEquals(
+        "false native access is not enabled; add " + NATIVE_ACCESS, Machine.inNewJvm(Report.class));
   }
 
   @Test
   void refusedExecutableMemoryTurnsItOff() throws Exception {
     Machine.assumeLinuxX86();
-    String output = inNewJvm(NATIVE_ACCESS, "-Ddeny=true", "-Xint", "-XX:InitialCodeCacheSize=32m");
+    String output =
+        Machine.inNewJvm(
+            Report.class, NATIVE_ACCESS, "-Ddeny=true", "-Xint", "-XX:InitialCodeCacheSize=32m");
     assumeFalse(output.equals(NO_POLICY), NO_POLICY);
     assertTrue(output.startsWith("false the system refused executable memory (mprotect"), output);
-  }
-
-  /** Returns all that {@link Report} prints, warnings included. */
-  private static String inNewJvm(String... options) throws Exception {
-    List<String> command = new ArrayList<>(List.of(options));
-    command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Report.class.getName()));
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().clear();
-    Process process = builder.start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-    assertEquals(0, process.waitFor(), output);
-    return output;
   }
 
   /** Prints what the accelerator says of itself. */

@@ -1,0 +1,61 @@
+package io.github.narrowcast.x86;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.sun.management.ThreadMXBean;
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.RowProducts;
+import io.github.narrowcast.tile.RowProducts.Moments;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import org.junit.jupiter.api.Test;
+
+class AllocationTest {
+  /** With -Xbatch, code is compiled after a number of calls, however busy the machine is. */
+  @Test
+  void warmCallsAllocateNothingWhateverTheMemory() throws Exception {
+    Machine.loops(Level.AVX2);
+    assertEquals("0 bytes", Machine.inNewJvm(Calls.class, Machine.NATIVE_ACCESS, "-Xbatch"));
+  }
+
+  /** Makes every kind of call, in turn, and prints what the last thousand rounds allocated. */
+  static final class Calls {
+    private final Accelerator accelerator = new X86Accelerator();
+    private final float[] words = new float[256];
+    private final byte[] bytes = new byte[256];
+    private final long[] starts = new long[RowProducts.MAX_ROWS];
+    private final int[] sums = new int[3 * RowProducts.MAX_ROWS];
+    private final Object[] memories = {
+      bytes,
+      MemorySegment.ofArray(words),
+      Arena.global().allocate(8),
+      Arena.ofConfined().allocate(8),
+      Arena.ofShared().allocate(8)
+    };
+
+    public static void main(String[] args) {
+      ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+      Calls calls = new Calls();
+      long allocated = -1;
+      for (int thousands = 0; thousands < 50; thousands++) {
+        long before = threads.getCurrentThreadAllocatedBytes();
+        for (int i = 0; i < 1000; i++) {
+          calls.round();
+        }
+        allocated = threads.getCurrentThreadAllocatedBytes() - before;
+      }
+      System.out.println(allocated + " bytes");
+    }
+
+    private void round() {
+      accelerator.byteTile().multiply(words, 0, 1, words, 0, words, 0, 64, 1, 1, false);
+      accelerator.scaledDot(32).dot(bytes, 0, words, 0, bytes, words, 256);
+      for (Object memory : memories) {
+        accelerator
+            .rowProducts(8, true, Moments.SUMS)
+            .multiply(bytes, 0, memory, starts, 1, 8, sums);
+      }
+    }
+  }
+}

@@ -7,7 +7,7 @@ import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.I2F;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 
-import io.github.narrowcast.spi.Shuffles;
+import io.github.narrowcast.spi.Swaps;
 import io.github.narrowcast.tile.ScaledDot;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
@@ -46,9 +46,9 @@ final class ShortScaledDot implements ScaledDot {
               .mul(FloatVector.fromArray(FLOATS, xScales, xScalesAt + (i >> shift)));
       sum = scale.rearrange(spread).fma(fours.convert(I2F, 0), sum);
     }
-    sum = sum.add(sum.rearrange(Shuffles.SWAP_1));
-    sum = sum.add(sum.rearrange(Shuffles.SWAP_2));
-    sum = LANES > 4 ? sum.add(sum.rearrange(Shuffles.SWAP_4)) : sum;
-    return (LANES > 8 ? sum.add(sum.rearrange(Shuffles.SWAP_8)) : sum).lane(0);
+    sum = sum.add(sum.rearrange(Swaps.SWAP_1));
+    sum = sum.add(sum.rearrange(Swaps.SWAP_2));
+    sum = LANES > 4 ? sum.add(sum.rearrange(Swaps.SWAP_4)) : sum;
+    return (LANES > 8 ? sum.add(sum.rearrange(Swaps.SWAP_8)) : sum).lane(0);
   }
 }

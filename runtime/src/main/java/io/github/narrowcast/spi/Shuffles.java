@@ -2,7 +2,6 @@ package io.github.narrowcast.spi;
 
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
-import static io.github.narrowcast.spi.Lanes.LANES;
 
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
@@ -12,21 +11,6 @@ import jdk.incubator.vector.VectorShuffle;
 
 /** Constant lane patterns. Usable only if {@link Spi#VECTORS}. */
 public final class Shuffles {
-  /**
-   * Exchanges neighbours. With its siblings it sums lanes in a fixed tree, which {@code
-   * reduceLanes} does not promise.
-   */
-  public static final VectorShuffle<Float> SWAP_1 = swap(1);
-
-  /** Exchanges lanes two apart. */
-  public static final VectorShuffle<Float> SWAP_2 = swap(2);
-
-  /** Exchanges lanes four apart, if there are that many. */
-  public static final VectorShuffle<Float> SWAP_4 = swap(4);
-
-  /** Exchanges lanes eight apart, if there are that many. */
-  public static final VectorShuffle<Float> SWAP_8 = swap(8);
-
   /** Every second lane. */
   public static final VectorMask<Float> ODD_1 = VectorMask.fromLong(FLOATS, 0xAAAA);
 
@@ -71,12 +55,4 @@ public final class Shuffles {
           .reinterpretAsInts();
 
   private Shuffles() {}
-
-  private static VectorShuffle<Float> swap(int distance) {
-    int[] sources = new int[LANES];
-    for (int lane = 0; lane < LANES; lane++) {
-      sources[lane] = (lane ^ distance) % LANES;
-    }
-    return VectorShuffle.fromArray(FLOATS, sources, 0);
-  }
 }

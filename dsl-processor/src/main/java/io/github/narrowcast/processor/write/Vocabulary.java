@@ -71,8 +71,10 @@ final class Vocabulary {
             "ADD ASHR LSHL LSHR OR XOR GE GT LE LT NE B2I S2I I2B I2S S2B I2F F2I",
             ClassName.get(SPI, "Lanes"),
             "LANES FLOATS INTS SHORTS BYTES LANE_SHORTS LANE_BYTES GROUP_BYTES",
+            ClassName.get(SPI, "Swaps"),
+            "SWAP_1 SWAP_2 SWAP_4 SWAP_8",
             ClassName.get(SPI, "Shuffles"),
-            "SWAP_1 SWAP_2 SWAP_4 SWAP_8 ODD_1 ODD_2 NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4"
+            "ODD_1 ODD_2 NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4"
                 + " F4_VALUES PAST_8 EVENS ODDS BYTE_SHIFTS");
     Map<String, ClassName> constants = new HashMap<>();
     owners.forEach(

@@ -1,0 +1,81 @@
+package io.github.narrowcast.conformance.differential;
+
+import io.github.narrowcast.conformance.spec.Conversion;
+import io.github.narrowcast.conformance.spec.Spec;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * Families of shapes that between them reach every schedule. Drawn specs call their main axes m, n
+ * and k; p, q and j are second axes of the same roles, and any other is a batch or a lone axis.
+ */
+enum Regime {
+  DOT(1, 1, 1, 1, 1, 2500),
+  FEW_ROWS(1, 8, 20, 150, 30, 700),
+  FEW_COLUMNS(20, 150, 1, 8, 30, 300),
+  BLOCKED(65, 80, 65, 100, 1101, 1300),
+  MEDIUM(9, 40, 9, 70, 1, 130),
+  /** Sizes that are multiples of 16, so that few loops have a tail. */
+  ROUND(16, 48, 16, 64, 16, 256),
+  WIDE(9, 300, 200, 600, 1, 40),
+  TINY(1, 3, 1, 3, 1, 5),
+  /** One axis has no elements. */
+  EMPTY(1, 20, 1, 20, 1, 40);
+
+  private record Span(int low, int high) {}
+
+  private final Span m;
+  private final Span n;
+  private final Span k;
+
+  Regime(int mLow, int mHigh, int nLow, int nHigh, int kLow, int kHigh) {
+    m = new Span(mLow, mHigh);
+    n = new Span(nLow, nHigh);
+    k = new Span(kLow, kHigh);
+  }
+
+  /** A shape that agrees with the spec's fixed extents and block formats. */
+  Map<Character, Integer> draw(Spec spec, Dice dice) {
+    Map<Character, Integer> shape = draw(spec.axes(), dice);
+    if (spec instanceof Conversion && spec.axes().length() == 1 && this != EMPTY) {
+      shape.put(spec.axes().charAt(0), extent(n, dice) * extent(k, dice));
+    }
+    int block =
+        IntStream.concat(
+                spec.inputs().stream().mapToInt(input -> input.slot().storage().blockLength()),
+                IntStream.of(spec.output().slot().storage().blockLength()))
+            .max()
+            .orElseThrow();
+    if (block > 1) {
+      char axis = spec instanceof Conversion ? Axes.last(spec.axes()) : 'k';
+      shape.put(axis, Math.ceilDiv(shape.get(axis), block) * block);
+    }
+    shape.putAll(spec.extents().fixed());
+    return shape;
+  }
+
+  Map<Character, Integer> draw(String axes, Dice dice) {
+    Map<Character, Integer> shape = new TreeMap<>();
+    int largest = this == DOT || this == BLOCKED || this == WIDE ? 2 : 3;
+    axes.chars().forEach(axis -> shape.put((char) axis, dice.between(1, largest)));
+    boolean vectors = !shape.containsKey('m') || !shape.containsKey('n');
+    int longer = vectors && this == BLOCKED ? 6 : 1;
+    share(shape, 'm', 'p', longer * extent(m, dice));
+    share(shape, 'n', 'q', longer * extent(n, dice));
+    share(shape, 'k', 'j', extent(k, dice));
+    if (this == EMPTY && !axes.isEmpty()) {
+      shape.put(axes.charAt(dice.nextInt(axes.length())), 0);
+    }
+    return shape;
+  }
+
+  private int extent(Span span, Dice dice) {
+    int extent = dice.between(span.low, span.high);
+    return this == ROUND ? extent / 16 * 16 : extent;
+  }
+
+  private static void share(Map<Character, Integer> shape, char main, char second, int total) {
+    shape.computeIfPresent(main, (_, _) -> Math.ceilDiv(total, shape.getOrDefault(second, 1)));
+  }
+}

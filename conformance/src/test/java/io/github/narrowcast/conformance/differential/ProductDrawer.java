@@ -142,13 +142,13 @@ final class ProductDrawer {
             I4, I4, I8, I8, I8, I8, I16, I32, F8E4M3, F8E5M2, BF16, BF16, F16, F32, F32, F32);
     boolean scaled = dice.percent(50);
     return List.of(
-        input("a", axes.a, family, scaled && dice.percent(60)),
-        input("b", axes.b, family, scaled && dice.percent(85)));
+        input("x", axes.a, family, scaled && dice.percent(60)),
+        input("w", axes.b, family, scaled && dice.percent(85)));
   }
 
   /** An input that is staged as {@code family}, or as a type that pairs with it. */
   private Input input(String name, String own, DType family, boolean scaled) {
-    if (family == F32 && own.endsWith("k") && dice.percent(name.equals("b") ? 45 : 10)) {
+    if (family == F32 && own.endsWith("k") && dice.percent(name.equals("w") ? 45 : 10)) {
       return formatted(name, own, F32);
     }
     DType natural = family == I4 ? dice.oneOf(I4, U4) : family == I8 ? dice.oneOf(I8, U8) : family;
@@ -201,8 +201,8 @@ final class ProductDrawer {
 
   private List<Input> quantizedPair() {
     return dice.percent(85)
-        ? List.of(activations("a", axes.a), weights("b", axes.b))
-        : List.of(weights("a", axes.a), activations("b", axes.b));
+        ? List.of(activations("x", axes.a), weights("w", axes.b))
+        : List.of(weights("x", axes.a), activations("w", axes.b));
   }
 
   private Input activations(String name, String own) {

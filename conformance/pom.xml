@@ -62,6 +62,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <compilerArgs combine.children="append">
+            <!-- With no main sources, target/classes is on the class path but does not exist. -->
+            <arg>-Xlint:-path</arg>
+          </compilerArgs>
           <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>io.github.narrowcast</groupId>

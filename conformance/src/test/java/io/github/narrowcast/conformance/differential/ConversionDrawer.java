@@ -69,7 +69,7 @@ final class ConversionDrawer {
   }
 
   private Conversion quantize() {
-    Input x = new Input(slot("x", dice.from(Types.WIDE_FLOATS), from), null, List.of());
+    Input x = new Input(slot("x", dice.from(Types.REALS), from), null, List.of());
     if (dice.percent(20)) {
       Slot y = slot("y", dice.oneOf(Format.Q8_0, Format.Q4_0), to);
       return conversion(x, new Output(y, null, List.of(), null));
@@ -96,14 +96,18 @@ final class ConversionDrawer {
   }
 
   private Conversion dequantize() {
-    DType target = dice.from(Types.WIDE_FLOATS);
+    DType target = dice.from(Types.REALS);
     Output y =
         new Output(slot("y", target, to), null, List.of(), Types.floatOverflow(target, dice));
     if (dice.percent(35)) {
       return conversion(
           new Input(slot("x", dice.oneOf(Format.values()), from), null, List.of()), y);
     }
-    Slot x = slot("x", dice.from(Types.QUANTIZED), from);
+    DType type =
+        dice.percent(12)
+            ? dice.oneOf(DType.I32, DType.BF16, DType.F16, F32)
+            : dice.from(Types.QUANTIZED);
+    Slot x = slot("x", type, from);
     Spread spread = spread();
     boolean zero = Types.takesZeroPoint(x.dtype()) && dice.percent(60);
     Side zeroPoint = zero ? parts.zeroPoint(x, spread, false) : null;
@@ -114,8 +118,9 @@ final class ConversionDrawer {
     if (isShapeless()) {
       return Spread.PER_TENSOR;
     }
+    char along = dice.percent(85) ? Axes.last(axes) : dice.shuffled(axes).charAt(0);
     return dice.nextBoolean()
-        ? parts.blocks(axes, Axes.last(axes), parts.blockLength())
+        ? parts.blocks(axes, along, parts.blockLength())
         : parts.spread(axes, axes.substring(0, axes.length() - 1));
   }
 

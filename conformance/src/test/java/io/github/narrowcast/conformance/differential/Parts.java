@@ -81,8 +81,7 @@ final class Parts {
     if (mayBePrimitive && spread.axes().isEmpty() && dice.percent(75)) {
       return new Slot(name, type, Carrier.PRIMITIVE, "");
     }
-    Carrier carrier = carrier();
-    return new Slot(name, type, carrier, spread.axes(), carrier.isRaw() && dice.percent(15), "");
+    return slot(name, type, carrier(), spread.axes());
   }
 
   /**

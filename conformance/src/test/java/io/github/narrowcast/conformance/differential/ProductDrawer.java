@@ -74,9 +74,7 @@ final class ProductDrawer {
     String reduced = (metric == null ? dice.some("k", 88) : "k") + dice.some("j", 35);
     String a = batch + left + reduced + (metric == null ? dice.some("u", 12) : "");
     String b = batch + right + reduced + (metric == null ? dice.some("v", 12) : "");
-    return a.isEmpty() || b.isEmpty()
-        ? anySubscripts()
-        : new Subscripts(dice.shuffled(a), dice.shuffled(b), dice.shuffled(batch + left + right));
+    return new Subscripts(dice.shuffled(a), dice.shuffled(b), dice.shuffled(batch + left + right));
   }
 
   Product draw() {
@@ -116,7 +114,7 @@ final class ProductDrawer {
   }
 
   private Input used(Input input, Input other) {
-    if (input.quantized()) {
+    if (input.quantized() || input.slot().axes().isEmpty()) {
       return input;
     }
     char first = input.slot().axes().charAt(0);
@@ -166,7 +164,7 @@ final class ProductDrawer {
             && (as == null || Types.differenceIsExact(stored, as))
             && dice.percent(45);
     Slot slot = parts.slot(name, stored, parts.carrier(), own);
-    if (scaled && dice.percent(35)) {
+    if (scaled && !own.isEmpty() && dice.percent(35)) {
       char along = dice.percent(85) && Axes.has(own, 'k') ? 'k' : Axes.last(own);
       return blockScaled(slot, along, parts.blockLength(), zero, as);
     }
@@ -226,7 +224,7 @@ final class ProductDrawer {
     boolean integers = integerResult && !requantized;
     DType type;
     if (requantized) {
-      type = dice.percent(8) ? I16 : dice.from(Types.QUANTIZED);
+      type = dice.percent(3) ? I32 : dice.from(Types.QUANTIZED);
     } else if (integers) {
       type = dice.percent(65) ? I32 : dice.oneOf(I16, I8, U8, I4, U4);
     } else {
@@ -261,8 +259,8 @@ final class ProductDrawer {
     String along =
         axes.y.isEmpty() ? "" : dice.shuffled(axes.y).substring(dice.nextInt(axes.y.length()));
     Spread spread = dice.percent(12) ? Spread.PER_TENSOR : new Spread(along, 1);
-    DType type = integer ? I32 : dice.from(Types.WIDE_FLOATS);
-    if (spread.axes().isEmpty()) {
+    DType type = integer ? I32 : dice.from(Types.REALS);
+    if (spread.axes().isEmpty() && (!axes.y.isEmpty() || dice.nextBoolean())) {
       return new Side(new Slot("bias", integer ? I32 : F32, Carrier.PRIMITIVE, ""), 1);
     }
     return new Side(parts.side("bias", type, spread, false), 1);

@@ -26,7 +26,8 @@ final class Types {
   static final List<DType> STORABLE =
       List.of(I4, U4, I8, U8, I16, I32, F4E2M1, F8E4M3, F8E5M2, E8M0, BF16, F16, F32);
   static final List<DType> WIDE_FLOATS = List.of(F32, F32, BF16, F16);
-  static final List<DType> QUANTIZED = List.of(I8, I8, U8, U8, I4, U4, F8E4M3, F8E5M2, F4E2M1);
+  static final List<DType> REALS = List.of(F32, F32, F32, BF16, BF16, F16, F16, F8E4M3, F8E5M2);
+  static final List<DType> QUANTIZED = List.of(I8, I8, U8, U8, I4, U4, I16, F8E4M3, F8E5M2, F4E2M1);
   static final List<DType> SCALES = List.of(F32, F32, F16, BF16, F8E4M3, E8M0);
 
   private Types() {}

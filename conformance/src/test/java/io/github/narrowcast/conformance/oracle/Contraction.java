@@ -84,7 +84,9 @@ final class Contraction {
             weights
                 ? List.of("b_packed", "b", "b_blocks", "weight", "weight_packed")
                 : List.of("a_packed", "a"));
-    Slot slot = new Slot(name, type, weights == packed ? Carrier.ARRAY : Carrier.SEGMENT, axes);
+    Slot slot =
+        new Slot(
+            weights ? "w" : "x", type, weights == packed ? Carrier.ARRAY : Carrier.SEGMENT, axes);
     bind(slot, file.bytes(tensor));
     Side zero = type == U4 ? blockZeroPoint() : side(name + "_zero_point", type, free);
     Use use = weights && packed ? Use.PACKED : Use.WHOLE;

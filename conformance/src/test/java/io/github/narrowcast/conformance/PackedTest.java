@@ -58,14 +58,15 @@ class PackedTest {
     assertAbout(2L * n * k, layers.packBf16(Data.bf16(n * k, Data.gaussian(1)), n, k));
     assertAbout((long) n * k, layers.packI8(bytes, n, k));
     assertAbout((long) n * k, narrow.packFp8(bytes, n, k));
-    assertAbout(n * k / 2L, narrow.packNibbles(Bits.of(bytes), n, k));
-    assertAbout(18L * n * k / 32, layers.packQ4(Data.randomBlocks(Format.Q4_0, n * k, 1), n, k));
+    assertAbout((long) n * k / 2, narrow.packNibbles(Bits.of(bytes), n, k));
+    // A block's 16 bytes of codes keep their width, and its scale is held as an f32.
+    assertAbout(20L * n * k / 32, layers.packQ4(Data.randomBlocks(Format.Q4_0, n * k, 1), n, k));
   }
 
-  /** An eighth more leaves room for padding and row sums, and none for a wider type. */
+  /** A sixteenth more leaves room for padding and row sums, and none for a wider type. */
   private static void assertAbout(long raw, Packed<?> packed) {
     long size = packed.byteSize();
-    assertTrue(raw <= size && size <= raw + raw / 8, size + " bytes packed from " + raw);
+    assertTrue(raw <= size && size <= raw + raw / 16, size + " bytes packed from " + raw);
   }
 
   @ParameterizedTest

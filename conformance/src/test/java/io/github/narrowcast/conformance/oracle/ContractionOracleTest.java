@@ -1,6 +1,7 @@
 package io.github.narrowcast.conformance.oracle;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -74,10 +75,10 @@ class ContractionOracleTest {
       return;
     }
     double[] values = expected.toArray(JAVA_DOUBLE_UNALIGNED);
-    double[] errors =
+    float[] errors =
         run.file.names().contains("tolerance")
-            ? run.file.bytes("tolerance").toArray(JAVA_DOUBLE_UNALIGNED)
-            : new double[values.length];
+            ? run.file.bytes("tolerance").toArray(JAVA_FLOAT_UNALIGNED)
+            : new float[values.length];
     assertEquals(values.length, run.call.results());
     for (int i = 0; i < values.length; i++) {
       int element = i;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -18,9 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import javax.tools.JavaCompiler;
-import javax.tools.StandardJavaFileManager;
-import javax.tools.ToolProvider;
 
 /**
  * Specs that go through javac together, with every warning an error.
@@ -33,6 +29,16 @@ public final class Batch {
       Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
           .filter(entry -> Files.exists(Path.of(entry)))
           .collect(Collectors.joining(File.pathSeparator));
+
+  private static final List<String> OPTIONS =
+      List.of(
+          "-J-XX:TieredStopAtLevel=1",
+          "-J-XX:+UseSerialGC",
+          "-Xlint:all,-processing,-incubating",
+          "-Werror",
+          "-parameters",
+          "-proc:full",
+          "--add-modules=jdk.incubator.vector");
 
   private final Map<Spec, String> names = new LinkedHashMap<>();
   private final Path directory;
@@ -93,37 +99,32 @@ public final class Batch {
     }
   }
 
-  /** Compiles a group, or else its halves, so that a bad spec fails its own test alone. */
+  /** Sets aside the specs that javac complains of, so that a bad one fails its own test alone. */
   private void compile(List<String> group) throws IOException {
-    StringWriter log = new StringWriter();
-    if (javac(group, log)) {
-      return;
-    }
-    if (group.size() == 1) {
-      Files.writeString(errorsOf(group.getFirst()), log.toString());
-    } else {
-      compile(group.subList(0, group.size() / 2));
-      compile(group.subList(group.size() / 2, group.size()));
+    Path log = directory.resolve("javac.log");
+    while (!group.isEmpty() && !javac(group, log)) {
+      String errors = Files.readString(log);
+      List<String> named =
+          group.stream()
+              .filter(
+                  name -> errors.contains(name + ".java:") || errors.contains(name + "Impl.java:"))
+              .toList();
+      for (String name : named.isEmpty() ? List.copyOf(group) : named) {
+        Files.writeString(errorsOf(name), errors);
+        group.remove(name);
+      }
     }
   }
 
-  private boolean javac(List<String> group, StringWriter log) throws IOException {
-    List<String> options =
-        List.of(
-            "-Xlint:all,-processing,-incubating",
-            "-Werror",
-            "-parameters",
-            "-proc:full",
-            "--add-modules=jdk.incubator.vector",
-            "--class-path=" + CLASS_PATH,
-            "-d",
-            directory.toString());
-    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
-      List<Path> sources = group.stream().map(this::sourceOf).toList();
-      return javac
-          .getTask(log, files, null, options, null, files.getJavaFileObjectsFromPaths(sources))
-          .call();
-    }
+  /** In a JVM of its own, javac leaves this one's JIT to the kernels. */
+  private boolean javac(List<String> group, Path log) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "javac").toString());
+    command.addAll(OPTIONS);
+    command.addAll(List.of("--class-path", CLASS_PATH, "-d", directory.toString()));
+    group.forEach(name -> command.add(sourceOf(name).toString()));
+    Process javac =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    return javac.onExit().join().exitValue() == 0;
   }
 }

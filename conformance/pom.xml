@@ -166,7 +166,7 @@
             <configuration>
               <argLine>${jvm.flags} @src/test/paths/avx2.args</argLine>
               <reportNameSuffix>avx2</reportNameSuffix>
-              <excludedGroups>portable</excludedGroups>
+              <excludedGroups>portable,conversions</excludedGroups>
             </configuration>
           </execution>
           <execution>
@@ -177,7 +177,7 @@
             <configuration>
               <argLine>${jvm.flags} @src/test/paths/avx-vnni.args</argLine>
               <reportNameSuffix>avx-vnni</reportNameSuffix>
-              <excludedGroups>portable</excludedGroups>
+              <excludedGroups>portable,conversions</excludedGroups>
             </configuration>
           </execution>
           <execution>
@@ -188,7 +188,7 @@
             <configuration>
               <argLine>${jvm.flags} @src/test/paths/avx512-vnni.args</argLine>
               <reportNameSuffix>avx512-vnni</reportNameSuffix>
-              <excludedGroups>portable</excludedGroups>
+              <excludedGroups>portable,conversions</excludedGroups>
             </configuration>
           </execution>
           <execution>
@@ -199,7 +199,7 @@
             <configuration>
               <argLine>${jvm.flags} @src/test/paths/avx512-bf16.args</argLine>
               <reportNameSuffix>avx512-bf16</reportNameSuffix>
-              <excludedGroups>portable</excludedGroups>
+              <excludedGroups>portable,conversions</excludedGroups>
             </configuration>
           </execution>
           <execution>

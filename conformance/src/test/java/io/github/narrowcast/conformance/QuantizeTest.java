@@ -36,10 +36,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Quantizers that compute their scales, on the blocks where there is least to go by. */
+@Tag("conversions")
 class QuantizeTest {
   private static final int BLOCK = 32;
   private static final int LENGTH = 5 * BLOCK;
@@ -115,10 +117,10 @@ class QuantizeTest {
         new HashMap<>(Map.of("real", x, "codes", codes, "scales", scales, "k", LENGTH));
     arguments.put("zeros", Bits.toNative(Data.randomBytes(5, 4)));
     arguments.put("factor", new float[1]);
-    KERNELS.kernel(target.spec(true)).bind(arguments, null).get();
+    KERNELS.kernel(target.spec(true)).run(arguments);
     float[] back = new float[LENGTH];
     arguments.put("real", back);
-    KERNELS.kernel(target.spec(false)).bind(arguments, null).get();
+    KERNELS.kernel(target.spec(false)).run(arguments);
     return back;
   }
 

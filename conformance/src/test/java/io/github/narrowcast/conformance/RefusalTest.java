@@ -130,12 +130,6 @@ class RefusalTest {
   }
 
   @Test
-  void theOperandsOfTheseTestsAreSound() {
-    multiply(Bits.of(x), Bits.of(w), Bits.of(y));
-    assertArrayEquals(Data.repeat(35, 11f), y);
-  }
-
-  @Test
   void shortBuffers() {
     assertRefused(
         ILLEGAL, () -> checked.window(new float[54], 0, 11, w, y, 0, 7, 5, 7, 11), "left", 54, 55);
@@ -216,9 +210,10 @@ class RefusalTest {
 
   @Test
   void aClosedSegment() {
-    Arena arena = Arena.ofShared();
-    MemorySegment closed = arena.allocate(4 * 77);
-    arena.close();
+    MemorySegment closed;
+    try (Arena arena = Arena.ofShared()) {
+      closed = arena.allocate(4 * 77);
+    }
     assertRefused(IllegalStateException.class, () -> multiply(Bits.of(x), closed, Bits.of(y)), "w");
     assertRefused(IllegalStateException.class, () -> multiply(Bits.of(x), Bits.of(w), closed), "y");
   }
@@ -396,6 +391,7 @@ class RefusalTest {
   @Test
   void aRefusalLeavesTheKernelFitForTheNextCall() {
     assertRefused(ILLEGAL, () -> checked.window(x, 9, 12, w, y, 3, 9, 5, 7, 11), "left");
-    theOperandsOfTheseTestsAreSound();
+    multiply(Bits.of(x), Bits.of(w), Bits.of(y));
+    assertArrayEquals(Data.repeat(35, 11f), y);
   }
 }

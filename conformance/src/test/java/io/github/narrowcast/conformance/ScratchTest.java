@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,12 +40,12 @@ class ScratchTest {
   static final class Probe {
     private static final int ELEMENTS = 1 << 23;
 
-    private final Layers layers = new LayersImpl();
-    private final short[] halves = new short[ELEMENTS];
-    private final byte[] bytes = new byte[ELEMENTS];
-    private final float[] floats = new float[ELEMENTS];
-    private final float[] y = new float[ELEMENTS];
-    private final int[] sums = new int[ELEMENTS];
+    private static final Layers LAYERS = new LayersImpl();
+    private static final short[] HALVES = new short[ELEMENTS];
+    private static final byte[] BYTES = new byte[ELEMENTS];
+    private static final float[] FLOATS = new float[ELEMENTS];
+    private static final float[] RESULTS = new float[ELEMENTS];
+    private static final int[] SUMS = new int[ELEMENTS];
 
     void main() throws InterruptedException {
       multiply(1, 1, 32);
@@ -58,8 +57,8 @@ class ScratchTest {
       multiply(2048, 12, 2048);
       multiply(40, 40, 1 << 16);
       multiply(2048, 2048, 32);
-      layers.dot(floats, floats, ELEMENTS);
-      layers.toF8(floats, bytes, ELEMENTS);
+      LAYERS.dot(FLOATS, FLOATS, ELEMENTS);
+      LAYERS.toF8(FLOATS, BYTES, ELEMENTS);
       long grown = used() - before;
       assertTrue(grown < LIMIT, "one thread keeps " + grown + " bytes");
 
@@ -69,7 +68,7 @@ class ScratchTest {
         Thread.startVirtualThread(
             () -> {
               try {
-                layers.bf16(halves, halves, new float[24 * 64], 24, 64, 256);
+                LAYERS.bf16(HALVES, HALVES, new float[24 * 64], 24, 64, 256);
               } finally {
                 called.countDown();
               }
@@ -80,13 +79,12 @@ class ScratchTest {
       grown = used() - before;
       assertTrue(grown < (CARRIERS + 1) * LIMIT, "400 virtual threads keep " + grown + " bytes");
       measured.complete(null);
-      Reference.reachabilityFence(this);
     }
 
     private void multiply(int m, int n, int k) {
-      layers.bf16(halves, halves, y, m, n, k);
-      layers.i8(bytes, MemorySegment.ofArray(bytes), sums, m, n, k);
-      layers.quantizedQ4(floats, bytes, y, m, n, k);
+      LAYERS.bf16(HALVES, HALVES, RESULTS, m, n, k);
+      LAYERS.i8(BYTES, MemorySegment.ofArray(BYTES), SUMS, m, n, k);
+      LAYERS.quantizedQ4(FLOATS, BYTES, RESULTS, m, n, k);
     }
 
     private static long used() {

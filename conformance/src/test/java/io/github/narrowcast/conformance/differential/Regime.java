@@ -23,23 +23,27 @@ enum Regime {
   /** One axis has no elements. */
   EMPTY(1, 20, 1, 20, 1, 40);
 
-  private record Span(int low, int high) {}
-
-  private final Span m;
-  private final Span n;
-  private final Span k;
+  private final int mLow;
+  private final int mHigh;
+  private final int nLow;
+  private final int nHigh;
+  private final int kLow;
+  private final int kHigh;
 
   Regime(int mLow, int mHigh, int nLow, int nHigh, int kLow, int kHigh) {
-    m = new Span(mLow, mHigh);
-    n = new Span(nLow, nHigh);
-    k = new Span(kLow, kHigh);
+    this.mLow = mLow;
+    this.mHigh = mHigh;
+    this.nLow = nLow;
+    this.nHigh = nHigh;
+    this.kLow = kLow;
+    this.kHigh = kHigh;
   }
 
   /** A shape that agrees with the spec's fixed extents and block formats. */
   Map<Character, Integer> draw(Spec spec, Dice dice) {
     Map<Character, Integer> shape = draw(spec.axes(), dice);
     if (spec instanceof Conversion && spec.axes().length() == 1 && this != EMPTY) {
-      shape.put(spec.axes().charAt(0), extent(n, dice) * extent(k, dice));
+      shape.put(spec.axes().charAt(0), extent(nLow, nHigh, dice) * extent(kLow, kHigh, dice));
     }
     int block =
         IntStream.concat(
@@ -61,17 +65,17 @@ enum Regime {
     axes.chars().forEach(axis -> shape.put((char) axis, dice.between(1, largest)));
     boolean vectors = !shape.containsKey('m') || !shape.containsKey('n');
     int longer = vectors && this == BLOCKED ? 6 : 1;
-    share(shape, 'm', 'p', longer * extent(m, dice));
-    share(shape, 'n', 'q', longer * extent(n, dice));
-    share(shape, 'k', 'j', extent(k, dice));
+    share(shape, 'm', 'p', longer * extent(mLow, mHigh, dice));
+    share(shape, 'n', 'q', longer * extent(nLow, nHigh, dice));
+    share(shape, 'k', 'j', extent(kLow, kHigh, dice));
     if (this == EMPTY && !axes.isEmpty()) {
       shape.put(axes.charAt(dice.nextInt(axes.length())), 0);
     }
     return shape;
   }
 
-  private int extent(Span span, Dice dice) {
-    int extent = dice.between(span.low, span.high);
+  private int extent(int low, int high, Dice dice) {
+    int extent = dice.between(low, high);
     return this == ROUND ? extent / 16 * 16 : extent;
   }
 

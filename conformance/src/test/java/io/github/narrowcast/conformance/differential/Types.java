@@ -17,7 +17,9 @@ import static io.github.narrowcast.DType.U8;
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Overflow;
 import io.github.narrowcast.conformance.reference.Numbers;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -30,6 +32,8 @@ final class Types {
   static final List<DType> QUANTIZED = List.of(I8, I8, U8, U8, I4, U4, I16, F8E4M3, F8E5M2, F4E2M1);
   static final List<DType> SCALES = List.of(F32, F32, F16, BF16, F8E4M3, E8M0);
 
+  private static final Map<List<DType>, Boolean> EXACT = new HashMap<>();
+
   private Types() {}
 
   static boolean takesZeroPoint(DType type) {
@@ -38,9 +42,13 @@ final class Types {
 
   /** Whether every value of one type survives being stored in another. */
   static boolean isExact(DType from, DType to) {
-    if (from.bits() == 32) {
+    if (from == to || from.bits() == 32) {
       return from == to;
     }
+    return EXACT.computeIfAbsent(List.of(from, to), _ -> holdsEveryCode(from, to));
+  }
+
+  private static boolean holdsEveryCode(DType from, DType to) {
     return holds(
         to, IntStream.range(0, 1 << from.bits()).mapToDouble(c -> Numbers.decode(from, c)));
   }

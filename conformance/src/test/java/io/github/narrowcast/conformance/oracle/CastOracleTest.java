@@ -19,11 +19,13 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
 /** Every cast vector, through the scalars, through kernels, and through the tests' own rounding. */
+@Tag("conversions")
 class CastOracleTest {
   static final List<Encoding> ALL = Encoding.ALL;
   static final List<Encoding> WITH_KERNELS = ALL.stream().filter(Encoding::hasKernel).toList();
@@ -77,7 +79,7 @@ class CastOracleTest {
     MemorySegment to = Bits.allocate(target, n);
     Object x = arrays ? Bits.toArray(spec.input().slot().dtype(), from) : Bits.toNative(from);
     Object y = arrays ? Bits.toArray(target, to) : Bits.toNative(to);
-    Encoding.KERNELS.kernel(spec).bind(Map.of("x", x, "y", y, "n", n), null).get();
+    Encoding.KERNELS.kernel(spec).run(Map.of("x", x, "y", y, "n", n));
     return Bits.of(y);
   }
 

@@ -63,7 +63,7 @@ class ContractionOracleTest {
   }
 
   private static void check(Run run, Batch batch) {
-    batch.kernel(run.call.spec()).bind(run.call.arguments(), null).get();
+    batch.kernel(run.call.spec()).run(run.call.arguments());
     DType type = run.call.spec().output().slot().dtype();
     MemorySegment y = Bits.of(run.call.arguments().get("y"));
     MemorySegment expected = run.file.bytes(run.expected);

@@ -106,7 +106,7 @@ class DigestTest {
         }
         return codes;
       }
-      kernel.get();
+      var _ = kernel.get();
       if (encoding.type() == DType.F4E2M1 && y instanceof byte[] pairs) {
         for (int i = 0; i < CHUNK; i++) {
           codes[i] = (byte) ((pairs[i >> 1] >> (4 * (i & 1))) & 0xF);

@@ -93,8 +93,7 @@ class GgufOracleTest {
     MemorySegment y = Bits.toNative(new float[N * K]);
     KERNELS
         .kernel(dequantizer(storage))
-        .bind(Map.of("x", GGUF.bytes(name(storage)), "y", y, "n", N * K), null)
-        .get();
+        .run(Map.of("x", GGUF.bytes(name(storage)), "y", y, "n", N * K));
     assertArrayEquals(values(name(storage)), y.toArray(JAVA_FLOAT_UNALIGNED));
   }
 
@@ -115,8 +114,7 @@ class GgufOracleTest {
     MemorySegment y = Bits.toNative(Bits.allocate(format, source.length));
     KERNELS
         .kernel(quantizer(format))
-        .bind(Map.of("x", VALUES.bytes("source"), "y", y, "n", source.length), null)
-        .get();
+        .run(Map.of("x", VALUES.bytes("source"), "y", y, "n", source.length));
     assertEquals(-1, expected.mismatch(y), "first wrong byte");
     for (int start = 0; start < source.length; start += 32) {
       MemorySegment block = Blocks.quantize(format, Arrays.copyOfRange(source, start, start + 32));
@@ -143,10 +141,7 @@ class GgufOracleTest {
         x[i] = (float) random.nextGaussian();
       }
       float[] y = new float[m * N];
-      KERNELS
-          .kernel(spec)
-          .bind(Map.of("x", x, "w", GGUF.tensor(name(format)), "y", y, "m", m), null)
-          .get();
+      KERNELS.kernel(spec).run(Map.of("x", x, "w", GGUF.tensor(name(format)), "y", y, "m", m));
       float[] used = spec.a().quantized() ? Blocks.throughQ8(x) : x;
       for (int i = 0; i < y.length; i++) {
         double sum = 0;

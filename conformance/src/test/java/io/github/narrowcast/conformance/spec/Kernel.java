@@ -37,6 +37,11 @@ public final class Kernel {
     return call(instance, Spec.METHOD, bound);
   }
 
+  /** Calls a kernel that returns nothing, on this thread. */
+  public void run(Map<String, Object> arguments) {
+    var _ = bind(arguments, null).get();
+  }
+
   private Object instantiate(Threads threads) {
     try {
       return threads == null

@@ -10,19 +10,6 @@ import java.util.stream.Collectors;
 
 /** Writes a spec as a user would. */
 final class SpecSource {
-  private static final String FILE =
-      """
-      import static io.github.narrowcast.DType.*;
-
-      import io.github.narrowcast.*;
-      import io.github.narrowcast.dsl.*;
-      import io.github.narrowcast.scalar.*;
-      import java.lang.foreign.MemorySegment;
-
-      @Kernels
-      public interface %s {
-      %s}
-      """;
 
   private final Spec spec;
   private final String index;
@@ -33,7 +20,19 @@ final class SpecSource {
   }
 
   String file(String name) {
-    return FILE.formatted(name, members());
+    return """
+    import static io.github.narrowcast.DType.*;
+
+    import io.github.narrowcast.*;
+    import io.github.narrowcast.dsl.*;
+    import io.github.narrowcast.scalar.*;
+    import java.lang.foreign.MemorySegment;
+
+    @Kernels
+    public interface %s {
+    %s}
+    """
+        .formatted(name, members());
   }
 
   /** The body of the interface. */

@@ -3,14 +3,13 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.tile.Tile;
-import java.util.Arrays;
 
 /**
  * The schedule for many rows. For each stretch of k it lays w out in panels that fill half the
  * second-level cache, then takes x a block of rows at a time and runs a register tile over both.
  */
 final class Blocked implements Schedule {
-  /** The rows of x that are read, multiplied and finished together. */
+  /** The most rows of x that are read, multiplied and finished together. */
   static final int BLOCK_ROWS = Grid.ROW_GRANULE;
 
   /** Rows of words are transposed or spread over panels this many at a time. */
@@ -56,7 +55,8 @@ final class Blocked implements Schedule {
     int pitch = Axes.roundUp((int) columns, Math.max(tile.columns(), 16));
     long loops = Axes.volume(grid.sizes, grid.loopAxes);
     boolean onePass = loops == 1 && grid.k <= panels.depth;
-    int keptRows = onePass ? Math.min(rows, BLOCK_ROWS) : rows;
+    int blockRows = blockRows(worker);
+    int keptRows = onePass ? Math.min(rows, blockRows) : rows;
     float[] sums = worker.sums.floats((Axes.roundUp(keptRows, tile.rows()) + 4) * pitch);
     Block block = worker.block;
     block.start(panels, packed, column, pitch, rows);
@@ -73,9 +73,9 @@ final class Blocked implements Schedule {
             int words = panels.wWords(step.depth) * pitch;
             packW(worker, worker.wBlock.floats(words), 0, worker.columnNotes.floats(0), 0);
           }
-          for (int i = 0; i < rows; i += BLOCK_ROWS) {
+          for (int i = 0; i < rows; i += blockRows) {
             step.row = row + i;
-            step.rows = Math.min(BLOCK_ROWS, rows - i);
+            step.rows = Math.min(blockRows, rows - i);
             block.next(step, i, onePass ? 0 : i * pitch);
             packX(worker, block);
             panels.multiply(worker, block);
@@ -90,6 +90,14 @@ final class Blocked implements Schedule {
     } finally {
       block.release();
     }
+  }
+
+  /** Wide sums are finished sooner, while they are still cached, unless x must be transposed. */
+  private int blockRows(Worker worker) {
+    Grid grid = worker.grid;
+    boolean few =
+        grid.n >= 256 && 12 % tile.rows() == 0 && !worker.x().liesAcross(grid.mAxis, grid.kAxis);
+    return few ? 12 : BLOCK_ROWS;
   }
 
   /** Lays the step's rows of x out back to back. */
@@ -141,9 +149,8 @@ final class Blocked implements Schedule {
       }
     }
     int used = step.columns - (count - 1) * width;
-    for (int s = 0; used < width && s < words; s++) {
-      int rowAt = at + (count - 1) * panelWords + s * width;
-      Arrays.fill(out, rowAt + used, rowAt + width, 0);
+    if (used < width) {
+      RUNS.clearColumns(out, at + (count - 1) * panelWords, words, width, used);
     }
     for (int p = 0; p < count; p++) {
       panels.noteW(worker, out, at + p * panelWords, notes, notesAt + p * width);

@@ -1,6 +1,5 @@
 package io.github.narrowcast.engine;
 
-import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Tile;
@@ -106,20 +105,22 @@ final class BytePanels extends Panels {
     int terms = (int) Axes.volume(grid.sizes, worker.frame.plan.reducedAxes);
     float[] zeros = worker.slab.floats(step.pitch);
     worker.w().zeros(Axes.UNIT, 0, grid.nAxis, step.column, 1, step.columns, zeros);
-    RUNS.addAsInts(zeros, 0, zeros, 0, step.columns, false);
+    int[] rowTerms = worker.moments;
+    float[] xSums = worker.rowNotes.floats(0);
     for (int r = 0; r < step.rows; r++) {
       int xZero = worker.x().zeroOf(grid.mAxis, step.row + r) + xShift;
-      int xSum = Float.floatToRawIntBits(worker.rowNotes.floats(0)[block.firstRow + r]);
-      ByteRuns.removeZeros(
-          worker.sums.floats(0),
-          block.at + r * step.pitch,
-          step.columns,
-          xZero,
-          block.columnNotes(),
-          block.notesAt,
-          wHasZero ? xSum - terms * xZero : 0,
-          zeros,
-          wShift);
+      rowTerms[2 * r] = xZero;
+      rowTerms[2 * r + 1] =
+          wHasZero ? Float.floatToRawIntBits(xSums[block.firstRow + r]) - terms * xZero : 0;
     }
+    ByteRuns.removeZeros(
+        worker.sums.floats(0),
+        block.at,
+        step,
+        rowTerms,
+        block.columnNotes(),
+        block.notesAt,
+        zeros,
+        wShift);
   }
 }

@@ -203,25 +203,29 @@ final class ByteRuns {
     return least >> 7;
   }
 
-  /** Subtracts {@code xZero * wSum + (wZero - wShift) * xCentered} from each int. */
+  /**
+   * Subtracts {@code p * wSum + q * (wZero - wShift)} from a step's ints; each row has a p and a q.
+   */
   static void removeZeros(
       float[] sums,
       int at,
-      int count,
-      int xZero,
+      Step step,
+      int[] rowTerms,
       float[] wSums,
       int wSumsAt,
-      int xCentered,
       float[] wZeros,
       int wShift) {
-    for (int i = 0; i < count; i += LANES) {
-      IntVector sum = FloatVector.fromArray(FLOATS, sums, at + i).reinterpretAsInts();
-      IntVector wSum = FloatVector.fromArray(FLOATS, wSums, wSumsAt + i).reinterpretAsInts();
-      IntVector wZero = FloatVector.fromArray(FLOATS, wZeros, i).reinterpretAsInts().sub(wShift);
-      sum.sub(wSum.mul(xZero))
-          .sub(wZero.mul(xCentered))
-          .reinterpretAsFloats()
-          .intoArray(sums, at + i);
+    int rows = step.rows;
+    int pitch = step.pitch;
+    for (int j = 0; j < step.columns; j += LANES) {
+      IntVector wSum = FloatVector.fromArray(FLOATS, wSums, wSumsAt + j).reinterpretAsInts();
+      IntVector wZero =
+          ((IntVector) FloatVector.fromArray(FLOATS, wZeros, j).convert(F2I, 0)).sub(wShift);
+      for (int r = 0, i = at + j; r < rows; r++, i += pitch) {
+        IntVector sum = FloatVector.fromArray(FLOATS, sums, i).reinterpretAsInts();
+        IntVector excess = wSum.mul(rowTerms[2 * r]).add(wZero.mul(rowTerms[2 * r + 1]));
+        sum.sub(excess).reinterpretAsFloats().intoArray(sums, i);
+      }
     }
   }
 

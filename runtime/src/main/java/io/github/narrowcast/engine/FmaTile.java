@@ -12,7 +12,8 @@ final class FmaTile implements Tile {
   static final float[] ZEROS = new float[4 * LANES];
 
   private static final boolean WIDE = Platform.MANY_REGISTERS;
-  private static final int COLUMNS = (WIDE ? 4 : 2) * LANES;
+  static final int COLUMNS = (WIDE ? 4 : 2) * LANES;
+  private static final Tile[] EDGES = {new FmaEdge(1), new FmaEdge(2), new FmaEdge(3)};
 
   @Override
   public int rows() {
@@ -22,6 +23,12 @@ final class FmaTile implements Tile {
   @Override
   public int columns() {
     return COLUMNS;
+  }
+
+  @Override
+  public Tile edge(int columns) {
+    int vectors = Math.ceilDiv(columns, LANES);
+    return vectors * LANES < COLUMNS ? EDGES[vectors - 1] : this;
   }
 
   @Override

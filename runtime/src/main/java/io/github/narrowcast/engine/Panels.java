@@ -85,7 +85,9 @@ abstract class Panels {
       int at,
       int pitch,
       boolean add) {
-    tile.multiply(
+    int columns = worker.step.columns - p * tile.columns();
+    Tile fitted = columns < tile.columns() ? tile.edge(columns) : tile;
+    fitted.multiply(
         worker.xBlock.floats(0),
         r * block.xWords,
         block.xWords,

@@ -1,6 +1,9 @@
 package io.github.narrowcast.engine;
 
+import io.github.narrowcast.Metric;
+import io.github.narrowcast.spi.Spi;
 import io.github.narrowcast.tile.Tile;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +51,27 @@ class Runs {
   void rescale(float[] run, int at, int count, float factor, boolean divides) {
     for (int i = at; i < at + count; i++) {
       run[i] = divides ? run[i] / factor : run[i] * factor;
+    }
+  }
+
+  /** Zeroes the words from column {@code used} on, in rows that lie back to back. */
+  void clearColumns(float[] panel, int at, int rows, int width, int used) {
+    for (int r = 0; r < rows; r++) {
+      Arrays.fill(panel, at + r * width + used, at + (r + 1) * width, 0);
+    }
+  }
+
+  /**
+   * Turns dot products into cosines, given planes of the two squared norms; all floats or all ints.
+   */
+  void cosines(Metric metric, boolean ints, float[] sums, int plane) {
+    if (ints) {
+      for (int i = 0; i < 3 * plane; i++) {
+        sums[i] = (float) Float.floatToRawIntBits(sums[i]);
+      }
+    }
+    for (int i = 0; i < plane; i++) {
+      sums[i] = Spi.cosine(metric, sums[i], sums[plane + i], sums[2 * plane + i]);
     }
   }
 

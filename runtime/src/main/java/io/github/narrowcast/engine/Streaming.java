@@ -3,9 +3,7 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.Format;
-import io.github.narrowcast.Metric;
 import io.github.narrowcast.spi.RowJob;
-import io.github.narrowcast.spi.Spi;
 
 /** The schedule for few rows of x: w is read once, where it lies, and never laid out in panels. */
 abstract class Streaming implements Schedule {
@@ -50,28 +48,10 @@ abstract class Streaming implements Schedule {
       }
     }
     if (plan.metric != null && plan.isCosine()) {
-      cosines(plan.metric, plan.integerSum, sums, step);
+      RUNS.cosines(plan.metric, plan.integerSum, sums, rows * step.pitch);
     }
     worker.finisher.start();
     worker.finisher.finish(sums, 0, step.pitch, row, rows, column, step.columns);
-  }
-
-  private static void cosines(Metric metric, boolean ints, float[] sums, Step step) {
-    int plane = step.rows * step.pitch;
-    for (int r = 0; r < step.rows; r++) {
-      for (int i = r * step.pitch; i < r * step.pitch + step.columns; i++) {
-        sums[i] =
-            Spi.cosine(
-                metric,
-                number(sums[i], ints),
-                number(sums[plane + i], ints),
-                number(sums[2 * plane + i], ints));
-      }
-    }
-  }
-
-  private static double number(float word, boolean isInt) {
-    return isInt ? (double) Float.floatToRawIntBits(word) : word;
   }
 
   /** Where a step adds floats: to the sums, or if those are ints, to zeros. */

@@ -7,13 +7,16 @@ import static io.github.narrowcast.spi.Lanes.LANES;
 import static io.github.narrowcast.spi.Lanes.LANE_BYTES;
 import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.F2I;
+import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.I2B;
 import static jdk.incubator.vector.VectorOperators.I2F;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
+import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.Tile;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
@@ -65,6 +68,42 @@ final class VectorRuns extends Runs {
       for (int r = 0; r < rows; r++) {
         FloatVector.fromArray(FLOATS, from, at + r * pitch + i).intoArray(to, toAt + r * width + i);
       }
+    }
+  }
+
+  @Override
+  void clearColumns(float[] panel, int at, int rows, int width, int used) {
+    if (width % LANES != 0) {
+      super.clearColumns(panel, at, rows, width, used);
+      return;
+    }
+    for (int j = used & -LANES; j < width; j += LANES) {
+      IntVector kept = IntVector.zero(INTS).blend(-1, INTS.indexInRange(j, used));
+      for (int i = at + j; i < at + rows * width; i += width) {
+        FloatVector.fromArray(FLOATS, panel, i)
+            .reinterpretAsInts()
+            .and(kept)
+            .reinterpretAsFloats()
+            .intoArray(panel, i);
+      }
+    }
+  }
+
+  @Override
+  void cosines(Metric metric, boolean ints, float[] sums, int plane) {
+    for (int i = 0; ints && i < 3 * plane; i += LANES) {
+      ((FloatVector) FloatVector.fromArray(FLOATS, sums, i).reinterpretAsInts().convert(I2F, 0))
+          .intoArray(sums, i);
+    }
+    float sign = metric == Metric.COSINE ? -1 : 1;
+    float start = metric == Metric.COSINE ? 1 : -0f;
+    for (int i = 0; i < plane; i += LANES) {
+      FloatVector a = FloatVector.fromArray(FLOATS, sums, plane + i).sqrt();
+      FloatVector norms = a.mul(FloatVector.fromArray(FLOATS, sums, 2 * plane + i).sqrt());
+      FloatVector ratio = FloatVector.fromArray(FLOATS, sums, i).div(norms);
+      ratio = ratio.blend(1, ratio.compare(GT, 1)).blend(-1, ratio.compare(LT, -1));
+      ratio = ratio.blend(Float.NaN, norms.eq(0).or(norms.eq(Float.POSITIVE_INFINITY)));
+      ratio.mul(sign).add(start).intoArray(sums, i);
     }
   }
 

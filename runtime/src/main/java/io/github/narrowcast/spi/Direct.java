@@ -44,6 +44,16 @@ public final class Direct {
   }
 
   /**
+   * {@return whether two arrays are one, and so may overlap}
+   *
+   * @param a an argument
+   * @param b another
+   */
+  public static boolean same(Object a, Object b) {
+    return a.equals(b);
+  }
+
+  /**
    * {@return the array index of an element that {@link #holds} accepted}
    *
    * @param offset the element

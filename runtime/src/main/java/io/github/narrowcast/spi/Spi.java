@@ -82,11 +82,11 @@ public final class Spi {
    * @param aSquared one squared norm
    * @param bSquared the other
    */
-  public static float cosine(Metric metric, double dot, double aSquared, double bSquared) {
-    double norms = Math.sqrt(aSquared * bSquared);
+  public static float cosine(Metric metric, float dot, float aSquared, float bSquared) {
+    float norms = (float) Math.sqrt(aSquared) * (float) Math.sqrt(bSquared);
     // A norm that left the range of f32 says nothing of the angle.
-    boolean known = norms > 0 && norms < Double.POSITIVE_INFINITY;
-    double similarity = known ? Math.clamp(dot / norms, -1, 1) : Double.NaN;
-    return (float) (metric == Metric.COSINE ? 1 - similarity : similarity);
+    boolean known = norms > 0 && norms < Float.POSITIVE_INFINITY;
+    float similarity = known ? Math.clamp(dot / norms, -1f, 1f) : Float.NaN;
+    return metric == Metric.COSINE ? 1 - similarity : similarity;
   }
 }

@@ -21,6 +21,14 @@ public interface Tile {
   int columns();
 
   /**
+   * {@return a tile for the same panels that need compute only their first {@code columns}} It
+   * gives the same bits there, and asking for it allocates nothing.
+   */
+  default Tile edge(int columns) {
+    return this;
+  }
+
+  /**
    * Runs the tile. Positions and strides count words.
    *
    * @param rows from 1 to {@link #rows()}

@@ -71,7 +71,13 @@ final class DotClass extends LoopClass {
     String operands = "xs, xAt, ws, wAt" + (sum.depth() == 0 ? ", count" : "");
     String totals = String.join(", ", kinds.stream().map(kind -> kind.variable).toList());
     String result =
-        sum.isCosine() ? "Spi.cosine(Metric." + sum.metric() + ", " + totals + ")" : totals;
+        sum.isCosine()
+            ? "Spi.cosine(Metric."
+                + sum.metric()
+                + ", "
+                + (sum.integers() ? totals.replaceAll("\\w+", "(float) $0") : totals)
+                + ")"
+            : totals;
     String scalar = "finish(" + operands + ", 0" + ", 0".repeat(kinds.size()) + ")";
     Code code =
         code()

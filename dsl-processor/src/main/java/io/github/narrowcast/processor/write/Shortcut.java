@@ -54,11 +54,12 @@ final class Shortcut {
     Buffer from = conversion.input().buffer();
     Buffer to = conversion.output().buffer();
     start(count(conversion.extents(), List.of(from, to), RowJob.MAX_COUNT));
-    if (from.storage().carrier() == to.storage().carrier()) {
-      tests.add(CodeBlock.of("$N != $N", names.of(from.name()), names.of(to.name())));
-    }
     operand(from, Memory.ARRAY);
     operand(to, Memory.ARRAY);
+    if (from.storage().carrier() == to.storage().carrier()) {
+      tests.add(
+          CodeBlock.of("!$T.same($N, $N)", DIRECT, names.of(from.name()), names.of(to.name())));
+    }
     finish().addStatement("$T.run($L,$W(int) $N)", loop, CodeBlock.join(arguments, ",$W"), count);
     return code.addStatement("return").endControlFlow().build();
   }

@@ -7,10 +7,10 @@ import static io.github.narrowcast.spi.Lanes.LANE_SHORTS;
 import static io.github.narrowcast.spi.Lanes.SHORTS;
 import static io.github.narrowcast.spi.Shuffles.ODD_1;
 import static io.github.narrowcast.spi.Shuffles.ODD_2;
-import static io.github.narrowcast.spi.Shuffles.SWAP_1;
-import static io.github.narrowcast.spi.Shuffles.SWAP_2;
-import static io.github.narrowcast.spi.Shuffles.SWAP_4;
-import static io.github.narrowcast.spi.Shuffles.SWAP_8;
+import static io.github.narrowcast.spi.Swaps.SWAP_1;
+import static io.github.narrowcast.spi.Swaps.SWAP_2;
+import static io.github.narrowcast.spi.Swaps.SWAP_4;
+import static io.github.narrowcast.spi.Swaps.SWAP_8;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.S2I;
 

@@ -269,6 +269,13 @@
 
   <profiles>
     <profile>
+      <!-- Opt-in, because the peers are large downloads. -->
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- -Dquick: an edit-and-run loop without the formatter and the static checks. -->
       <id>quick</id>
       <activation>

@@ -69,7 +69,7 @@ public final class Layer {
    * @param args a model file as {@link LayerData} reads it, or nothing for made-up data
    */
   public static void main(String[] args) {
-    Layer layer = new Layer(System.out, Duration.ofMillis(300));
+    Layer layer = new Layer(System.out, Duration.ofMillis(150));
     CommandLine.run(
         args, file -> layer.run(LayerData.from(file)), () -> layer.run(LayerData.madeUp()));
   }

@@ -8,7 +8,7 @@ import java.time.Duration;
 final class Measure {
   private static final ThreadMXBean THREADS =
       ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-  private static final int MAX_ROUNDS = 100;
+  private static final int MAX_ROUNDS = 20;
   private static final long COLD_BYTES = 1 << 20;
 
   private Measure() {}
@@ -17,18 +17,17 @@ final class Measure {
    * The best time of the work, once it is warm. Until the JIT has compiled it, vector code is very
    * slow and allocates its vectors, so rounds go on until one allocates next to nothing.
    *
-   * @param round how long each round repeats the work
+   * @param round how long each round repeats the work; with zero, the work runs just once
    */
   static double seconds(Duration round, Runnable work) {
-    long deadline = System.nanoTime() + MAX_ROUNDS * round.toNanos();
-    while (true) {
+    long best = Long.MAX_VALUE;
+    long allocated = COLD_BYTES;
+    for (int i = 0; i < MAX_ROUNDS && allocated >= COLD_BYTES; i++) {
       long before = THREADS.getCurrentThreadAllocatedBytes();
-      long best = bestNanos(round, work);
-      boolean warm = THREADS.getCurrentThreadAllocatedBytes() - before < COLD_BYTES;
-      if (warm || System.nanoTime() - deadline >= 0) {
-        return best / 1e9;
-      }
+      best = Math.min(best, bestNanos(round, work));
+      allocated = round.isZero() ? 0 : THREADS.getCurrentThreadAllocatedBytes() - before;
     }
+    return best / 1e9;
   }
 
   private static long bestNanos(Duration round, Runnable work) {

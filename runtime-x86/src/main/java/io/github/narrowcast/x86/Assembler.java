@@ -158,6 +158,11 @@ final class Assembler implements CodeWriter {
     emit(Code.PREFETCHT0_M8, line);
   }
 
+  /** Hints at a line for the second-level cache, which can wait for more of them at once. */
+  void prefetchFar(Mem line) {
+    emit(Code.PREFETCHT1_M8, line);
+  }
+
   /** Jumps forward if the condition holds, to where {@link #land} is given the result. */
   int skipIf(Operand left, Condition condition, int right) {
     emit(Code.CMP_RM64_IMM32, left, new Imm32(right));

@@ -17,8 +17,8 @@ import io.github.narrowcast.x86.Operand.Reg;
  * greatest start that leaves a row inside the memory, the rows and the bytes in a row.
  */
 final class RowProductsLoop {
-  /** How many rows ahead of the loads the fetching runs. */
-  private static final int ROWS_AHEAD = 4;
+  /** How many rows ahead of the loads the fetching runs; long ones would overflow L1. */
+  private static final int ROWS_AHEAD = 8;
 
   private final Simd simd;
   private final Assembler asm;
@@ -160,7 +160,7 @@ final class RowProductsLoop {
       multiplier.prepareSigned(x[half]);
     }
     for (int r = 0; r < batch; r++) {
-      asm.prefetch(ahead[r].at(offset, 1));
+      asm.prefetchFar(ahead[r].at(offset, 1));
       if (inTail) {
         tail.load(codes, rows[r].at(offset, 1));
       } else {

@@ -18,6 +18,9 @@ final class ScaledTileLoop extends TileLoop {
   private final Operand lowNibbles;
   private final Operand shortOnes;
 
+  /** Holds both nibbles of a row of the panel, if there is room, so that it is loaded once. */
+  private final Reg[] packed;
+
   // Where the three words that follow a group's codes lie in a step of A.
   private final int xScaleWord;
   private final int correctionWord;
@@ -33,6 +36,7 @@ final class ScaledTileLoop extends TileLoop {
     sums = simd.vectors(rows, vectors);
     lowNibbles = simd.constant(0x0F0F0F0F);
     shortOnes = simd.constant(0x00010001);
+    packed = simd.vectors(layout.bits() == 4 && simd.spare() >= vectors ? vectors : 0);
     xScaleWord = layout.group() / Integer.BYTES;
     correctionWord = xScaleWord + 1;
     scaledSumWord = xScaleWord + 2;
@@ -88,9 +92,12 @@ final class ScaledTileLoop extends TileLoop {
 
   private void loadCodes(int word, int half) {
     for (int v = 0; v < vectors; v++) {
-      simd.op(Op.LOAD, codes[v][0], b(word, v));
+      Reg loaded = packed.length > 0 ? packed[v] : codes[v][0];
+      if (half == 0 || packed.length == 0) {
+        simd.op(Op.LOAD, loaded, b(word, v));
+      }
       if (layout.bits() == 4) {
-        simd.nibbles(codes[v][0], codes[v][0], half, lowNibbles);
+        simd.nibbles(codes[v][0], loaded, half, lowNibbles);
       }
       multiplier.prepareUnsigned(codes[v]);
     }

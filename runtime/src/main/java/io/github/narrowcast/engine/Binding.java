@@ -21,8 +21,7 @@ final class Binding {
   private final short[] shortCell = new short[1];
   private final byte[] byteCell = new byte[1];
 
-  @SuppressWarnings("NullAway.Init") // Set by reset, before any use.
-  Slot slot;
+  final Slot slot;
 
   /** The array that carries the dtype, or else a segment. */
   Object memory = NOTHING;
@@ -47,13 +46,11 @@ final class Binding {
   boolean isTensor;
   int[] rows = NOTHING;
 
-  void reset(Slot declared, int axisCount) {
-    if (slot != declared) {
-      slot = declared;
-    }
-    for (int axis = 0; axis < axisCount; axis++) {
-      strides[axis] = 0;
-    }
+  Binding(Slot slot) {
+    this.slot = slot;
+  }
+
+  void reset() {
     offset = 0;
     givenStrides = 0;
     isTensor = false;
@@ -87,8 +84,8 @@ final class Binding {
     setArray(bits <= 8 ? byteCell : bits == 16 ? shortCell : word);
   }
 
-  /** Shares another binding's memory and layout. */
-  void copy(Binding other) {
+  /** Shares another binding's memory. */
+  void share(Binding other) {
     memory = other.memory;
     isArray = other.isArray;
     isNative = other.isNative;
@@ -97,8 +94,6 @@ final class Binding {
     offset = other.offset;
     givenStrides = other.givenStrides;
     isTensor = other.isTensor;
-    System.arraycopy(other.strides, 0, strides, 0, strides.length);
-    System.arraycopy(other.sizes, 0, sizes, 0, sizes.length);
   }
 
   /** Lets go of the caller's memory. Storing null skips the collector's write barrier. */

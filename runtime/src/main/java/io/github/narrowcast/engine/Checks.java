@@ -7,20 +7,35 @@ import io.github.narrowcast.spi.Role;
 final class Checks {
   private Checks() {}
 
-  static void all(Frame frame) {
-    Plan plan = frame.plan;
+  /**
+   * Checks a call; if it is {@code laid}, its shapes have passed before and only its memory is new.
+   */
+  static void all(Frame frame, boolean laid) {
     int[] rows = frame.rows;
     long listed = rows == null ? 0 : listedRows(frame, rows);
-    if (plan.integerSum) {
+    if (frame.plan.integerSum && !laid) {
       depth(frame);
     }
-    for (Slot slot : plan.slots) {
-      layout(frame, frame.binding(slot.role), listed);
+    for (Binding binding : frame.bound) {
+      operand(frame, binding, listed, laid);
     }
-    for (Slot slot : plan.slots) {
-      if (slot.written && frame.binding(slot.role).span > 0) {
-        Overlaps.check(frame, frame.binding(slot.role));
+    for (Binding binding : frame.bound) {
+      if (binding.slot.written && binding.span > 0) {
+        Overlaps.check(frame, binding, laid);
       }
+    }
+  }
+
+  static void operand(Frame frame, Binding binding, long listed, boolean laid) {
+    Slot slot = binding.slot;
+    if (!laid) {
+      layout(frame, binding, listed);
+    }
+    if (binding.span > 0 && slot.format != null) {
+      wholeBlocks(frame, binding, slot.format);
+    }
+    if (binding.span > 0 && !(slot.packed && frame.packed != null)) {
+      capacity(frame, binding, listed);
     }
   }
 
@@ -57,14 +72,14 @@ final class Checks {
       }
       highest = Math.max(highest, rows[i]);
     }
-    for (Slot slot : plan.slots) {
-      frame.binding(slot.role).rows = rows;
+    for (Binding binding : frame.bound) {
+      binding.rows = rows;
     }
     return highest + 1L;
   }
 
-  /** Derives the strides that were not given, and checks that the memory holds every element. */
-  static void layout(Frame frame, Binding binding, long listed) {
+  /** Derives the strides that were not given, and the span. */
+  private static void layout(Frame frame, Binding binding, long listed) {
     Slot slot = binding.slot;
     int rank = frame.rank(slot);
     long next = 1;
@@ -87,13 +102,6 @@ final class Checks {
       span = Axes.plus(span, Axes.times(Math.max(size - 1, 0), stride));
     }
     binding.span = empty ? 0 : span;
-    if (slot.format != null) {
-      wholeBlocks(frame, binding, slot.format);
-    }
-    boolean laidOut = slot.packed && frame.packed != null;
-    if (!empty && !laidOut) {
-      capacity(frame, binding, listed);
-    }
   }
 
   /** The stored length of an axis that is listed, or counted in blocks. */
@@ -132,9 +140,14 @@ final class Checks {
         slot.format == null
             ? binding.byteSize << 1 >> (Integer.numberOfTrailingZeros(slot.dtype.bits()) - 2)
             : slot.format.length(binding.byteSize);
-    if (needed <= held || binding.byteSize > Long.MAX_VALUE >> 2) {
-      return;
+    if (needed > held && binding.byteSize <= Long.MAX_VALUE >> 2) {
+      throw tooShort(frame, binding, listed, needed, held);
     }
+  }
+
+  private static RuntimeException tooShort(
+      Frame frame, Binding binding, long listed, long needed, long held) {
+    Slot slot = binding.slot;
     String reason =
         "%s holds %d elements of %s (%d bytes), but needs %s"
             .formatted(
@@ -144,7 +157,7 @@ final class Checks {
                 binding.byteSize,
                 needed == Long.MAX_VALUE ? "more than a long can count" : needed);
     if (slot.listedAxis != Axes.ABSENT) {
-      throw missingRow(frame, listed, reason);
+      return missingRow(frame, listed, reason);
     }
     StringBuilder shape = new StringBuilder();
     for (int i = 0; i < frame.rank(slot); i++) {
@@ -152,7 +165,7 @@ final class Checks {
       shape.append(i == 0 ? " for " : ", ").append(slot.anyShape ? "axis " : "");
       shape.append(frame.plan.axisName(axis)).append(" = ").append(frame.extents[axis]);
     }
-    throw frame.refuse(
+    return frame.refuse(
         reason + shape + (binding.offset > 0 ? " from offset " + binding.offset : ""));
   }
 
@@ -172,7 +185,7 @@ final class Checks {
       boolean moves = frame.extents[axis] > 1 || axis == slot.listedAxis;
       whole &= axis == inner || !moves || binding.strides[axis] % length == 0;
     }
-    if (!whole && binding.span > 0) {
+    if (!whole) {
       throw frame.refuse(
           ("the rows of %s must start on and hold whole %s blocks of %d elements,"
                   + " but have length %d, offset %d and strides %s")

@@ -10,26 +10,23 @@ import io.github.narrowcast.spi.Call;
 import io.github.narrowcast.spi.Role;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the arguments of one call. Frames are reused, so that a warm call allocates nothing. */
+/**
+ * Collects the arguments of one call. A kernel reuses its frames, so a warm call allocates nothing,
+ * and one with the shapes of the call before it finds its strides and its grid already worked out.
+ */
 final class Frame implements Call {
-  private static final Pool<Frame> POOL =
-      new Pool<>() {
-        @Override
-        protected Frame initialValue() {
-          return new Frame();
-        }
-      };
-
   private static final int FROM_PARAMETER = -1;
 
   final long[] extents = new long[Axes.MAX + 1];
   final Grid grid = new Grid(this);
 
-  @SuppressWarnings("NullAway.Init") // Set by open.
-  Plan plan;
+  final Plan plan;
+
+  /** The bindings of the plan's slots, in their order. */
+  final Binding[] bound;
 
   /** The number of axes, once it is known. */
   int rank;
@@ -47,39 +44,50 @@ final class Frame implements Call {
   private final int[] sources = new int[Axes.MAX];
 
   private int knownAxes;
-  private boolean inUse;
+  private final AtomicBoolean inUse = new AtomicBoolean();
 
-  private Frame() {
-    for (int i = 0; i < bindings.length; i++) {
-      bindings[i] = new Binding();
+  /**
+   * The thread count that the layout and the grid were worked out for; 0 once a shape has changed.
+   */
+  private int laidFor;
+
+  private boolean rankKnown;
+
+  Frame(Plan plan) {
+    this.plan = plan;
+    bound = new Binding[plan.slots.length];
+    for (int i = 0; i < bound.length; i++) {
+      bound[i] = new Binding(plan.slots[i]);
+      bindings[Plan.index(plan.slots[i].role)] = bound[i];
     }
+    rank = plan.letters.length();
     extents[Axes.UNIT] = 1;
   }
 
-  static Frame open(Plan plan) {
-    Frame frame = POOL.take();
-    if (frame.inUse) {
-      frame = new Frame(); // An executor ran a kernel on this thread, inside another kernel.
-    }
-    frame.inUse = true;
-    if (frame.plan != plan) {
-      frame.plan = plan;
-    }
-    frame.rank = plan.a.anyShape ? -1 : plan.letters.length();
-    frame.knownAxes = 0;
-    frame.confined = false;
-    return frame;
+  /** Takes this frame for a call, unless another call has it. */
+  boolean claim() {
+    return !inUse.getPlain() && inUse.compareAndSet(false, true);
   }
 
   @Override
   public void close() {
-    for (Slot slot : plan.slots) {
-      binding(slot.role).release();
+    for (Binding binding : bound) {
+      binding.release();
     }
     packed = null;
     rows = null;
-    inUse = false;
-    POOL.give(this);
+    knownAxes = 0;
+    rankKnown = false;
+    confined = false;
+    inUse.setRelease(false);
+  }
+
+  /** Stores part of a shape, and notes whether that changed it. */
+  private void set(long[] values, int axis, long value) {
+    if (values[axis] != value) {
+      values[axis] = value;
+      laidFor = 0;
+    }
   }
 
   Binding binding(Role role) {
@@ -97,7 +105,7 @@ final class Frame implements Call {
   private void learn(int axis, long extent, int source) {
     if (!Axes.has(knownAxes, axis)) {
       knownAxes |= 1 << axis;
-      extents[axis] = extent;
+      set(extents, axis, extent);
       sources[axis] = source;
     } else if (extents[axis] != extent) {
       throw refuse(
@@ -113,8 +121,7 @@ final class Frame implements Call {
 
   private Binding reset(Role role) {
     Binding binding = binding(role);
-    Slot slot = Objects.requireNonNull(plan.slot(role));
-    binding.reset(slot, plan.a.anyShape ? Axes.MAX : rank);
+    binding.reset();
     return binding;
   }
 
@@ -161,8 +168,10 @@ final class Frame implements Call {
       bindSegment(binding, tensor.segment());
     }
     binding.offset = tensor.offset();
-    if (slot.anyShape && rank < 0) {
+    if (slot.anyShape && !rankKnown) {
+      laidFor = rank == tensor.rank() ? laidFor : 0;
       rank = tensor.rank();
+      rankKnown = true;
     }
     int expected = rank(slot);
     if (tensor.rank() != expected && !(expected == 0 && !slot.anyShape && tensor.length() == 1)) {
@@ -171,8 +180,8 @@ final class Frame implements Call {
               .formatted(slot.name, Arrays.toString(tensor.shape()), expected));
     }
     for (int i = 0; i < expected; i++) {
-      binding.strides[axis(slot, i)] = tensor.stride(i);
-      binding.sizes[axis(slot, i)] = tensor.size(i);
+      set(binding.strides, axis(slot, i), tensor.stride(i));
+      set(binding.sizes, axis(slot, i), tensor.size(i));
     }
     binding.isTensor = true;
     binding.givenStrides = -1;
@@ -194,7 +203,12 @@ final class Frame implements Call {
     }
     packed = operand;
     for (Binding part : operand.parts) {
-      reset(part.slot.role).copy(part);
+      Binding copy = binding(part.slot.role);
+      copy.share(part);
+      for (int axis : part.slot.axes) {
+        set(copy.strides, axis, part.strides[axis]);
+        set(copy.sizes, axis, part.sizes[axis]);
+      }
     }
     learnShape(binding);
   }
@@ -257,7 +271,7 @@ final class Frame implements Call {
           "stride " + stride + " of " + binding.slot.name + " along " + axis + " is negative");
     }
     int number = plan.letters.indexOf(axis);
-    binding.strides[number] = stride;
+    set(binding.strides, number, stride);
     binding.givenStrides |= 1 << number;
   }
 
@@ -279,17 +293,22 @@ final class Frame implements Call {
 
   @Override
   public void run(Threads threads) {
-    Checks.all(this);
+    int allowed = confined ? 1 : threads.count();
+    boolean laid = laidFor == allowed;
+    laidFor = 0;
+    Checks.all(this, laid);
     if (writesAnything()) {
-      Threads allowed = confined ? Threads.caller() : threads;
-      grid.lay(allowed.count());
-      Tasks.run(this, allowed);
+      if (!laid) {
+        grid.lay(allowed);
+      }
+      laidFor = plan.dependsOnData ? 0 : allowed;
+      Tasks.run(this, threads);
     }
   }
 
   private boolean writesAnything() {
-    for (Slot slot : plan.slots) {
-      if (slot.written && binding(slot.role).span > 0) {
+    for (Binding binding : bound) {
+      if (binding.slot.written && binding.span > 0) {
         return true;
       }
     }
@@ -298,6 +317,7 @@ final class Frame implements Call {
 
   @Override
   public <T> Packed<T> pack() {
+    laidFor = 0;
     return Packer.pack(this);
   }
 

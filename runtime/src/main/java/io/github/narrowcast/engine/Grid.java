@@ -81,10 +81,7 @@ final class Grid {
     if (frame.packed != null && frame.packed.panels != null) {
       swap = plan.a.packed;
     }
-    Slot lanes = swap ? plan.a : plan.b;
-    if (w != lanes) {
-      w = lanes;
-    }
+    w = swap ? plan.a : plan.b;
     mAxis = swap ? bAxis : aAxis;
     nAxis = swap ? aAxis : bAxis;
     batchAxes = longAxes(plan.y.axisMask) & ~(1 << mAxis | 1 << nAxis);
@@ -178,9 +175,12 @@ final class Grid {
     batchAxes = outer & ~loopAxes & ~(1 << mAxis);
   }
 
-  /** The axes of a group whose extent is not 1. */
+  /**
+   * The axes of a group that move a cursor: those whose extent is not 1, and one that is listed.
+   */
   private int longAxes(int group) {
-    int mask = 0;
+    int listed = Math.max(frame.plan.a.listedAxis, frame.plan.b.listedAxis);
+    int mask = listed == Axes.ABSENT ? 0 : group & 1 << listed;
     for (; group != 0; group &= group - 1) {
       mask |= sizes[Axes.first(group)] == 1 ? 0 : Integer.lowestOneBit(group);
     }
@@ -263,7 +263,7 @@ final class Grid {
   void run(Worker worker, long task) {
     long row = 0;
     long column = 0;
-    if (tasks > 1) {
+    if (tasks > 1 || batchAxes != 0) {
       column = task % columnTasks * taskColumns;
       row = task / columnTasks % rowTasks * taskRows;
       Axes.unravel(task / columnTasks / rowTasks, sizes, batchAxes, worker.coordinates);

@@ -1,20 +1,20 @@
 package io.github.narrowcast.engine;
 
 import io.github.narrowcast.Format;
+import io.github.narrowcast.spi.Direct;
 import java.lang.foreign.MemorySegment;
 
 /** Refuses an output that shares memory with another operand or with itself. */
 final class Overlaps {
   private Overlaps() {}
 
-  static void check(Frame frame, Binding output) {
-    if (output.givenStrides != 0) {
+  static void check(Frame frame, Binding output, boolean laid) {
+    if (output.givenStrides != 0 && !laid) {
       distinctElements(frame, output);
     }
-    for (Slot slot : frame.plan.slots) {
-      Binding other = frame.binding(slot.role);
-      boolean apart = output.isArray && other.isArray && !output.memory.equals(other.memory);
-      if (!apart && other != output && other.span > 0 && !slot.packed) {
+    for (Binding other : frame.bound) {
+      boolean apart = output.isArray && other.isArray && !Direct.same(output.memory, other.memory);
+      if (!apart && other != output && other.span > 0 && !other.slot.packed) {
         disjoint(frame, output, other);
       }
     }

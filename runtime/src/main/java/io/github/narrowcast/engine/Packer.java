@@ -34,7 +34,7 @@ final class Packer {
     for (Slot slot : plan.slots) {
       if (slot.packed) {
         slots.add(slot);
-        Checks.layout(frame, frame.binding(slot.role), 0);
+        Checks.operand(frame, frame.binding(slot.role), 0, false);
       }
     }
   }
@@ -152,8 +152,7 @@ final class Packer {
 
   private Binding copy(Worker worker, Slot slot, boolean keepsElements) {
     Binding source = frame.binding(slot.role);
-    Binding copy = new Binding();
-    copy.reset(slot, 0);
+    Binding copy = new Binding(slot);
     copy.isTensor = true;
     copy.givenStrides = -1;
     int[] order = order(source);

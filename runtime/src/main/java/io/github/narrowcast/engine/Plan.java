@@ -5,11 +5,16 @@ import io.github.narrowcast.spi.Call;
 import io.github.narrowcast.spi.Epilogue;
 import io.github.narrowcast.spi.Kernel;
 import io.github.narrowcast.spi.Role;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** The description of one kernel, with its axes sorted into groups. */
 final class Plan implements Kernel {
   static final int ROLES = Role.values().length;
+
+  /** The most calls at one time that each find a frame to reuse: a power of two. */
+  private static final int FRAMES =
+      8 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors());
 
   final String name;
   final String letters;
@@ -28,6 +33,12 @@ final class Plan implements Kernel {
   final int reducedAxes;
   final int batchAxes;
 
+  /**
+   * Whether layout or schedule can change while shapes do not: by listed rows, or by a zero point.
+   */
+  final boolean dependsOnData;
+
+  private final AtomicReferenceArray<Frame> frames = new AtomicReferenceArray<>(FRAMES);
   private final @Nullable Slot[] byRole = new Slot[ROLES];
 
   /** The schedules for each choice of w, made on first use. Threads may race to make them. */
@@ -52,6 +63,9 @@ final class Plan implements Kernel {
     for (Slot slot : slots) {
       byRole[index(slot.role)] = slot;
     }
+    boolean hasZero =
+        builder.slots.containsKey(Role.A_ZERO) || builder.slots.containsKey(Role.B_ZERO);
+    dependsOnData = a.listed || b.listed || ((a.quantized || b.quantized) && hasZero);
   }
 
   @SuppressWarnings("EnumOrdinal") // Roles index arrays on the path of every call.
@@ -61,7 +75,19 @@ final class Plan implements Kernel {
 
   @Override
   public Call open() {
-    return Frame.open(this);
+    int home = (int) Thread.currentThread().threadId();
+    for (int probe = 0; probe < FRAMES; probe++) {
+      int at = (home + probe) & (FRAMES - 1);
+      Frame frame = frames.get(at);
+      if (frame == null) {
+        frames.compareAndSet(at, null, new Frame(this));
+        frame = frames.get(at);
+      }
+      if (frame.claim()) {
+        return frame;
+      }
+    }
+    return new Frame(this);
   }
 
   @Nullable Slot slot(Role role) {

@@ -63,15 +63,14 @@ final class Worker implements AutoCloseable {
     if (worker.frame != frame) {
       worker.frame = frame;
       worker.grid = frame.grid;
-      for (Role role : Role.values()) {
-        worker.cursors[Plan.index(role)].binding = frame.binding(role);
+      for (Cursor cursor : worker.cursors) {
+        cursor.present = false;
       }
-    }
-    for (Cursor cursor : worker.cursors) {
-      cursor.present = false;
-    }
-    for (Slot slot : frame.plan.slots) {
-      worker.cursors[Plan.index(slot.role)].present = true;
+      for (Binding binding : frame.bound) {
+        Cursor cursor = worker.cursor(binding.slot.role);
+        cursor.binding = binding;
+        cursor.present = true;
+      }
     }
     worker.swapped = frame.grid.w == frame.plan.a;
     return worker;

@@ -49,8 +49,9 @@ public final class Direct {
    * @param a an argument
    * @param b another
    */
+  @SuppressWarnings("ReferenceEquality")
   public static boolean same(Object a, Object b) {
-    return a.equals(b);
+    return a == b;
   }
 
   /**

@@ -37,6 +37,12 @@
     <!-- NullAway reads the source alone; Error Prone reads tests and generated kernels too. -->
     <errorprone.options>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</errorprone.options>
     <errorprone.test.options>-Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone.test.options>
+    <!-- True in the modules that no user depends on. -->
+    <unpublished>false</unpublished>
+    <maven.install.skip>${unpublished}</maven.install.skip>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <maven.source.skip>${unpublished}</maven.source.skip>
+    <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
     <test.jvm.flags>--add-modules jdk.incubator.vector</test.jvm.flags>
   </properties>
 
@@ -203,6 +209,45 @@
           <argLine>${test.jvm.flags}</argLine>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <release>25</release>
+          <doclint>all</doclint>
+          <quiet>true</quiet>
+          <notimestamp>true</notimestamp>
+          <locale>en</locale>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <excludePackageNames>io.github.narrowcast.processor.*:io.github.narrowcast.tile</excludePackageNames>
+          <additionalOptions>
+            <option>-Werror</option>
+            <option>--no-fonts</option>
+          </additionalOptions>
+          <additionalJOptions>
+            <option>-J-XX:TieredStopAtLevel=1</option>
+            <option>-J-XX:+UseSerialGC</option>
+          </additionalJOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The formatter must parse Java 25, so it runs in the toolchain's JVM, not in Maven's. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
@@ -269,6 +314,7 @@
 
   <profiles>
     <profile>
+<<<<<<< Updated upstream
       <!-- Opt-in, because the peers are large downloads. -->
       <id>benchmarks</id>
       <modules>
@@ -277,6 +323,9 @@
     </profile>
     <profile>
       <!-- -Dquick: an edit-and-run loop without the formatter and the static checks. -->
+=======
+      <!-- -Dquick: an edit-and-run loop without the formatter, the static checks and Javadoc. -->
+>>>>>>> Stashed changes
       <id>quick</id>
       <activation>
         <property>
@@ -285,6 +334,7 @@
       </activation>
       <properties>
         <format.skip>true</format.skip>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
         <errorprone.options>-XepDisableAllChecks</errorprone.options>
         <errorprone.test.options>-XepDisableAllChecks</errorprone.test.options>
       </properties>
@@ -311,6 +361,8 @@
                 <configuration>
                   <release>17</release>
                   <proc>none</proc>
+                  <!-- The plugin empties this directory, so it must not be the main one. -->
+                  <generatedSourcesDirectory>${project.build.directory}/generated-sources/none</generatedSourcesDirectory>
                   <includes>
                     <include>module-info.java</include>
                   </includes>

@@ -14,6 +14,7 @@
   <description>Small programs that use Narrowcast.</description>
 
   <properties>
+    <unpublished>true</unpublished>
     <test.jvm.flags>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.jvm.flags>
   </properties>
 

@@ -26,6 +26,7 @@
     <module>toolkit</module>
     <module>samples</module>
     <module>conformance</module>
+    <module>consumers</module>
   </modules>
 
   <properties>

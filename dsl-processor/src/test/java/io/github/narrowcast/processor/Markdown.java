@@ -9,11 +9,6 @@ public record Markdown(String text) {
     return new Markdown(Sources.read("../docs/" + name + ".md"));
   }
 
-  /** The fenced blocks in a language. */
-  List<String> blocks(String language) {
-    return matches("(?s)```" + language + "\n(.*?)```");
-  }
-
   /** The rows of the table under a heading, without its header, as they are written. */
   public List<String> table(String heading) {
     String section = matches("(?s)\n## " + Pattern.quote(heading) + "\n(.*?)(\n## |$)").getFirst();

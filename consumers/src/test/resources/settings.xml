@@ -1,0 +1,28 @@
+<settings>
+  <localRepository>${env.HOME}/.m2/repository</localRepository>
+  <profiles>
+    <profile>
+      <!-- Saves downloads. Snapshots are off, so Narrowcast itself never comes from here. -->
+      <id>outer</id>
+      <repositories>
+        <repository>
+          <id>outer</id>
+          <url>${env.OUTER_REPOSITORY}</url>
+          <releases><checksumPolicy>ignore</checksumPolicy></releases>
+          <snapshots><enabled>false</enabled></snapshots>
+        </repository>
+      </repositories>
+      <pluginRepositories>
+        <pluginRepository>
+          <id>outer</id>
+          <url>${env.OUTER_REPOSITORY}</url>
+          <releases><checksumPolicy>ignore</checksumPolicy></releases>
+          <snapshots><enabled>false</enabled></snapshots>
+        </pluginRepository>
+      </pluginRepositories>
+    </profile>
+  </profiles>
+  <activeProfiles>
+    <activeProfile>outer</activeProfile>
+  </activeProfiles>
+</settings>

@@ -315,7 +315,6 @@
 
   <profiles>
     <profile>
-<<<<<<< Updated upstream
       <!-- Opt-in, because the peers are large downloads. -->
       <id>benchmarks</id>
       <modules>
@@ -323,10 +322,7 @@
       </modules>
     </profile>
     <profile>
-      <!-- -Dquick: an edit-and-run loop without the formatter and the static checks. -->
-=======
       <!-- -Dquick: an edit-and-run loop without the formatter, the static checks and Javadoc. -->
->>>>>>> Stashed changes
       <id>quick</id>
       <activation>
         <property>

@@ -17,7 +17,7 @@
     <jlama.version>0.8.4</jlama.version>
     <jlama.classifier>linux-x86_64</jlama.classifier>
     <jmh.version>1.37</jmh.version>
-    <maven.install.skip>true</maven.install.skip>
+    <unpublished>true</unpublished>
     <test.jvm.flags>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.jvm.flags>
   </properties>
 

@@ -14,8 +14,7 @@
   <description>Runs generated kernels against independent results, on every path.</description>
 
   <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
+    <unpublished>true</unpublished>
     <compiled.specs>${project.build.directory}/specs</compiled.specs>
     <jvm.flags>-Xmx2g -XX:+UseSerialGC -Dconformance.classes="${compiled.specs}"</jvm.flags>
     <!-- Tests run on every path, unless a profile picks a single run. -->

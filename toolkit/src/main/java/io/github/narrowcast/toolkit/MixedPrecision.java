@@ -59,7 +59,7 @@ public final class MixedPrecision {
    * @param parameter its number
    */
   public float[] masterWeights(int parameter) {
-    return weights(parameter).master();
+    return weights(parameter).master;
   }
 
   /**
@@ -69,7 +69,7 @@ public final class MixedPrecision {
    * @param parameter its number
    */
   public Tensor<?> computeWeights(int parameter) {
-    return weights(parameter).compute();
+    return weights(parameter).compute;
   }
 
   /**
@@ -199,7 +199,7 @@ public final class MixedPrecision {
       if (gradients[i] == null) {
         throw new NullPointerException("gradient " + i + " is null");
       }
-      Tensor<?> weights = parameters[i].compute();
+      Tensor<?> weights = parameters[i].compute;
       if (gradients[i].length != weights.length()) {
         throw new IllegalArgumentException(
             "gradient %d has length %d, but its parameter of shape %s has %d"
@@ -273,7 +273,7 @@ public final class MixedPrecision {
     public MixedPrecision build() {
       int[] lengths = shapes.stream().mapToInt(Builder::length).toArray();
       Weights[] parameters = new Weights[lengths.length];
-      Arrays.setAll(parameters, i -> new Weights(precision, shapes.get(i), lengths[i]));
+      Arrays.setAll(parameters, i -> Weights.of(precision, shapes.get(i), lengths[i]));
       boolean scaled = defaultScaler && precision == Precision.FP16;
       return new MixedPrecision(
           precision, parameters, scaled ? LossScaler.builder().build() : scaler);

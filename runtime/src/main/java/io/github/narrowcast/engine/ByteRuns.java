@@ -76,7 +76,9 @@ final class ByteRuns {
   static int sum(byte[] bytes, int at, int count) {
     IntVector sum = IntVector.zero(INTS);
     for (int i = 0; i < count; i += LANES) {
-      sum = sum.add(ByteVector.fromArray(LANE_BYTES, bytes, at + i).convertShape(B2I, INTS, 0));
+      sum =
+          ((IntVector) ByteVector.fromArray(LANE_BYTES, bytes, at + i).convertShape(B2I, INTS, 0))
+              .add(sum);
     }
     return sum.reduceLanes(ADD);
   }
@@ -87,7 +89,7 @@ final class ByteRuns {
     for (int i = 0; i < count; i += LANES) {
       IntVector value =
           (IntVector) ByteVector.fromArray(LANE_BYTES, bytes, i).convertShape(B2I, INTS, 0);
-      sum = sum.add(value.mul(value));
+      sum = value.mul(value).add(sum);
     }
     return sum.reduceLanes(ADD);
   }
@@ -98,7 +100,7 @@ final class ByteRuns {
     int i = 0;
     for (; i <= count - LANES; i += LANES) {
       IntVector word = FloatVector.fromArray(FLOATS, words, at + i).reinterpretAsInts();
-      halves = halves.add(word.and(0x00FF00FF)).add(word.lanewise(LSHR, 8).and(0x00FF00FF));
+      halves = word.and(0x00FF00FF).add(word.lanewise(LSHR, 8).and(0x00FF00FF)).add(halves);
     }
     int sum = halves.and(0xFFFF).add(halves.lanewise(LSHR, 16)).reduceLanes(ADD);
     for (; i < count; i++) {
@@ -193,7 +195,7 @@ final class ByteRuns {
     int i = 0;
     for (; i <= count - LANES; i += LANES) {
       ShortVector pairs = FloatVector.fromArray(FLOATS, words, at + i).reinterpretAsShorts();
-      lanes = lanes.min(pairs.sub((short) 1).and(Short.MAX_VALUE));
+      lanes = pairs.sub((short) 1).and(Short.MAX_VALUE).min(lanes);
     }
     int least = lanes.reduceLanes(MIN);
     for (; i < count; i++) {
@@ -279,7 +281,7 @@ final class ByteRuns {
           FloatVector.fromArray(FloatVector.SPECIES_128, a, at + i)
               .mul(FloatVector.fromArray(FloatVector.SPECIES_128, b, i));
       FloatVector high = FloatVector.fromArray(FloatVector.SPECIES_128, a, at + i + 4);
-      sum = sum.add(high.fma(FloatVector.fromArray(FloatVector.SPECIES_128, b, i + 4), low));
+      sum = high.fma(FloatVector.fromArray(FloatVector.SPECIES_128, b, i + 4), low).add(sum);
     }
     return (sum.lane(0) + sum.lane(1)) + (sum.lane(2) + sum.lane(3));
   }

@@ -52,20 +52,20 @@ final class IntTile implements Tile {
       IntVector a0 = FloatVector.broadcast(FLOATS, a[aAt + s]).reinterpretAsInts();
       IntVector a1 = FloatVector.broadcast(FLOATS, a[aAt + aStride + s]).reinterpretAsInts();
       IntVector b0 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS).reinterpretAsInts();
-      c00 = c00.add(a0.mul(b0));
-      c10 = c10.add(a1.mul(b0));
+      c00 = a0.mul(b0).add(c00);
+      c10 = a1.mul(b0).add(c10);
       IntVector b1 =
           FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + LANES).reinterpretAsInts();
-      c01 = c01.add(a0.mul(b1));
-      c11 = c11.add(a1.mul(b1));
+      c01 = a0.mul(b1).add(c01);
+      c11 = a1.mul(b1).add(c11);
       IntVector b2 =
           FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 2 * LANES).reinterpretAsInts();
-      c02 = c02.add(a0.mul(b2));
-      c12 = c12.add(a1.mul(b2));
+      c02 = a0.mul(b2).add(c02);
+      c12 = a1.mul(b2).add(c12);
       IntVector b3 =
           FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 3 * LANES).reinterpretAsInts();
-      c03 = c03.add(a0.mul(b3));
-      c13 = c13.add(a1.mul(b3));
+      c03 = a0.mul(b3).add(c03);
+      c13 = a1.mul(b3).add(c13);
     }
     c00.reinterpretAsFloats().intoArray(c, cAt);
     c01.reinterpretAsFloats().intoArray(c, cAt + LANES);

@@ -101,7 +101,7 @@ final class NibbleTile implements Tile {
         ShortVector m3 = FloatVector.broadcast(FLOATS, a[aAt + 12 + word]).reinterpretAsShorts();
         ShortVector low = w.mul(m0).add(w.lanewise(LSHR, 4).mul(m1));
         ShortVector high = w.lanewise(LSHR, 8).mul(m2).add(w.lanewise(LSHR, 12).mul(m3));
-        sum = sum.add(low.add(high));
+        sum = low.add(high).add(sum);
       }
       IntVector pair = sum.reinterpretAsInts();
       IntVector dot =

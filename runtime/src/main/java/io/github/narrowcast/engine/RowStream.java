@@ -26,7 +26,7 @@ final class RowStream extends Streaming {
         loop.takesRunsOfW() ? Form.DECODED : stored(worker, w, grid.nAxis, loop.takesSegments());
     int group = loop.group();
     boolean copiesNothing = wForm == Form.IN_PLACE && group == 0 && (xForm == wForm || !paired);
-    int most = jobRows(step, copiesNothing);
+    int most = copiesNothing && step.rows == 1 ? RowJob.MAX_ROWS : jobRows(step, false);
     job.count = step.depth;
     job.sums = worker.sums.floats(0);
     job.plane = step.rows * step.pitch;

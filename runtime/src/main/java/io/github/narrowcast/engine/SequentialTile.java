@@ -49,17 +49,17 @@ final class SequentialTile implements Tile {
       FloatVector a0 = FloatVector.broadcast(FLOATS, a[aAt + s]);
       FloatVector a1 = FloatVector.broadcast(FLOATS, a[aAt + aStride + s]);
       FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS);
-      c00 = c00.add(a0.mul(b0));
-      c10 = c10.add(a1.mul(b0));
+      c00 = a0.mul(b0).add(c00);
+      c10 = a1.mul(b0).add(c10);
       FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + LANES);
-      c01 = c01.add(a0.mul(b1));
-      c11 = c11.add(a1.mul(b1));
+      c01 = a0.mul(b1).add(c01);
+      c11 = a1.mul(b1).add(c11);
       FloatVector b2 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 2 * LANES);
-      c02 = c02.add(a0.mul(b2));
-      c12 = c12.add(a1.mul(b2));
+      c02 = a0.mul(b2).add(c02);
+      c12 = a1.mul(b2).add(c12);
       FloatVector b3 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 3 * LANES);
-      c03 = c03.add(a0.mul(b3));
-      c13 = c13.add(a1.mul(b3));
+      c03 = a0.mul(b3).add(c03);
+      c13 = a1.mul(b3).add(c13);
     }
     c00.intoArray(c, cAt);
     c01.intoArray(c, cAt + LANES);

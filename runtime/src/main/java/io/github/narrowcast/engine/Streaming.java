@@ -4,6 +4,7 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.Format;
 import io.github.narrowcast.spi.RowJob;
+import io.github.narrowcast.tile.RowProducts;
 
 /** The schedule for few rows of x: w is read once, where it lies, and never laid out in panels. */
 abstract class Streaming implements Schedule {
@@ -90,8 +91,8 @@ abstract class Streaming implements Schedule {
   /** How many rows of w go into one job: all that fit, unless they are read more than once. */
   static int jobRows(Step step, boolean direct) {
     return direct && step.rows == 1
-        ? RowJob.MAX_ROWS
-        : Math.clamp(CACHED / step.depth & ~3, 4, RowJob.MAX_ROWS);
+        ? RowProducts.MAX_ROWS
+        : Math.clamp(CACHED / step.depth & ~3, 4, RowProducts.MAX_ROWS);
   }
 
   /**

@@ -240,7 +240,7 @@ final class VectorRuns extends Runs {
         IntVector most = IntVector.broadcast(INTS, Float.floatToRawIntBits(largest[g]));
         for (int i = from, end = Math.min(whole, from + step); i < end; i += LANES) {
           IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
-          most = most.max(bits.lanewise(XOR, flip).and(mask));
+          most = bits.lanewise(XOR, flip).and(mask).max(most);
         }
         largest[g] = Float.intBitsToFloat(most.reduceLanes(MAX));
       }

@@ -2,6 +2,7 @@ package io.github.narrowcast.engine;
 
 import io.github.narrowcast.spi.Role;
 import io.github.narrowcast.spi.RowJob;
+import io.github.narrowcast.tile.RowProducts;
 
 /**
  * One thread's place in the operands of a call, and its scratch memory, which outlives the call.
@@ -39,7 +40,7 @@ final class Worker implements AutoCloseable {
   final Block block = new Block(this);
   final long[] starts = new long[RowJob.MAX_ROWS];
   final RowJob job = new RowJob();
-  final int[] moments = new int[3 * RowJob.MAX_ROWS];
+  final int[] moments = new int[3 * RowProducts.MAX_ROWS];
   final Groups groups = new Groups();
   final Finisher finisher = new Finisher(this);
 

@@ -6,7 +6,7 @@ public final class RowJob {
   public static final int FEW_ROWS = 8;
 
   /** The most rows in a job. */
-  public static final int MAX_ROWS = 64;
+  public static final int MAX_ROWS = 512;
 
   /** The most elements in a row of a job. Longer rows are summed in pieces of this length. */
   public static final int MAX_COUNT = 16384;

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.github.narrowcast.Narrowcast;
+import io.github.narrowcast.Tensor;
 import io.github.narrowcast.Threads;
 import io.github.narrowcast.conformance.Warmup;
 import io.github.narrowcast.conformance.spec.Batch;
@@ -13,6 +14,7 @@ import io.github.narrowcast.conformance.spec.Conversion;
 import io.github.narrowcast.conformance.spec.Kernel;
 import io.github.narrowcast.conformance.spec.Product;
 import io.github.narrowcast.conformance.spec.Spec;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Gatherers;
@@ -36,6 +38,9 @@ class DifferentialTest {
 
   /** A reflective call boxes the value that a kernel returns. */
   private static final int BOX_BYTES = 16;
+
+  /** The JDK tells what lies behind a heap segment only through objects that the JIT may keep. */
+  private static final int HEAP_SEGMENT_BYTES = 128;
 
   @TestFactory
   Stream<DynamicTest> kernelsAgreeWithTheReference() {
@@ -97,8 +102,14 @@ class DifferentialTest {
       }
       if (hot) {
         int allowance = spec.output().slot().carrier() == Carrier.RETURN ? BOX_BYTES : 0;
+        long heapSegments =
+            trial.arguments().values().stream().filter(DifferentialTest::isOnHeapSegment).count();
         assertRepeats(
-            trial, "once compiled", () -> Warmup.untilAllocationIsAtMost(allowance, call));
+            trial,
+            "once compiled",
+            () ->
+                Warmup.untilAllocationIsAtMost(
+                    allowance + heapSegments * HEAP_SEGMENT_BYTES, call));
       }
     }
     trial.buffers().forEach(buffer -> buffer.assertUntouched(trial.written().contains(buffer)));
@@ -128,5 +139,13 @@ class DifferentialTest {
     for (int i = 0; i < first.size(); i++) {
       assertArrayEquals(first.get(i), trial.written().get(i).values(), "other bits " + when);
     }
+  }
+
+  private static boolean isOnHeapSegment(Object argument) {
+    return switch (argument) {
+      case MemorySegment segment -> !segment.isNative();
+      case Tensor<?> tensor -> tensor.array() == null && !tensor.segment().isNative();
+      default -> false;
+    };
   }
 }

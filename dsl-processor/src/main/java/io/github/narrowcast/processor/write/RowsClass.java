@@ -97,7 +97,7 @@ final class RowsClass extends LoopClass {
     } else {
       code.let("int", "done", "0");
       code.open(
-          "for (int row = 0; Spi.VECTORS && row < job.rows; %s)", paired ? "row++" : "row += 4");
+          "for (int row = 0; Spi.VECTORS && %s < job.rows; row++)", paired ? "row" : "4 * row");
       code.line("done = Vectors.run(xs, ws, job, row)").close();
       code.open("for (int row = 0; done < job.count && row < job.rows; row++)");
       List<String> withRow = new ArrayList<>(parameters);
@@ -117,12 +117,21 @@ final class RowsClass extends LoopClass {
     add(code.close().method("void", "run", parameters));
   }
 
+  private static String spaced(int row) {
+    return row == 0 ? "row" : row == 1 ? "row + apart" : "row + " + row + " * apart";
+  }
+
   private Code vectors(Place w) {
     Code code = code();
     locateX(code);
+    if (!paired) {
+      code.comment(
+          "Rows far apart are four steady streams to the prefetcher; neighbours would confuse it.");
+      code.let("int", "apart", "(job.rows + 3) / 4");
+    }
     List<Place> rows = new ArrayList<>();
     for (int r = 0; r < (paired ? 1 : 4); r++) {
-      rows.add(locateW(code, w, row(r), paired ? "" : Integer.toString(r)));
+      rows.add(locateW(code, w, spaced(r), paired ? "" : Integer.toString(r)));
     }
     Sums sums = new Sums(sum, code, x, rows);
     sums.write();
@@ -135,7 +144,7 @@ final class RowsClass extends LoopClass {
       }
       for (int r = 0; r < rows.size(); r++) {
         String total = totals.get(Math.min(r, totals.size() - 1));
-        code.line(sum.integers() ? ADD_INT : "job.sums[%s] += %s", entry(kind, row(r)), total);
+        code.line(sum.integers() ? ADD_INT : "job.sums[%s] += %s", entry(kind, spaced(r)), total);
       }
     }
     return code.line("return i");

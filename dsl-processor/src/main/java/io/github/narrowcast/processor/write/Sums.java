@@ -227,7 +227,7 @@ final class Sums {
       if (rowsOf(kind).contains(row)) {
         List<String> factors = factors(kind, xs, ws, vectorType());
         code.line(
-            sum.integers() ? "%1$s = %1$s.add(%2$s.mul(%3$s))" : "%1$s = %2$s.fma(%3$s, %1$s)",
+            sum.integers() ? "%1$s = %2$s.mul(%3$s).add(%1$s)" : "%1$s = %2$s.fma(%3$s, %1$s)",
             total(kind, row) + chain,
             factors.get(0),
             factors.get(1));
@@ -344,8 +344,8 @@ final class Sums {
           liftsW()
               ? ".add(raise" + first + ")"
               : range(kind).min() == 0 ? "" : ".add(" + raise(kind) + ")");
-      code.line("%1$s = %1$s.add(%2$s)", total, pair);
-      code.line("%1$sHigh = %1$sHigh.add(%2$s.lanewise(LSHR, 16))", total, pair);
+      code.line("%1$s = %2$s.add(%1$s)", total, pair);
+      code.line("%1$sHigh = %2$s.lanewise(LSHR, 16).add(%1$sHigh)", total, pair);
     }
   }
 

@@ -141,7 +141,7 @@ public final class LinearImpl implements Linear {
 
     static void run(short[] xs, short[] ws, RowJob job) {
       int done = 0;
-      for (int row = 0; Spi.VECTORS && row < job.rows; row += 4) {
+      for (int row = 0; Spi.VECTORS && 4 * row < job.rows; row++) {
         done = Bf16ByBf16RowsVectors.run(xs, ws, job, row);
       }
       for (int row = 0; done < job.count && row < job.rows; row++) {
@@ -162,10 +162,12 @@ public final class LinearImpl implements Linear {
       static int run(short[] xs, short[] ws, RowJob job, int row) {
         int count = job.count;
         int xAt = (int) job.xStarts[0];
+        // Rows far apart are four steady streams to the prefetcher; neighbours would confuse it.
+        int apart = (job.rows + 3) / 4;
         int wAt0 = (int) job.wStarts[row];
-        int wAt1 = (int) job.wStarts[row + 1];
-        int wAt2 = (int) job.wStarts[row + 2];
-        int wAt3 = (int) job.wStarts[row + 3];
+        int wAt1 = (int) job.wStarts[row + apart];
+        int wAt2 = (int) job.wStarts[row + 2 * apart];
+        int wAt3 = (int) job.wStarts[row + 3 * apart];
         int i = 0;
         FloatVector sums0 = FloatVector.zero(FLOATS);
         FloatVector sums1 = FloatVector.zero(FLOATS);
@@ -218,9 +220,9 @@ public final class LinearImpl implements Linear {
         sums = LANES > 4 ? sums.add(sums.rearrange(SWAP_4)) : sums;
         sums = LANES > 8 ? sums.add(sums.rearrange(SWAP_8)) : sums;
         job.sums[job.at + row] += sums.lane(0);
-        job.sums[job.at + row + 1] += sums.lane(1);
-        job.sums[job.at + row + 2] += sums.lane(2);
-        job.sums[job.at + row + 3] += sums.lane(3);
+        job.sums[job.at + row + apart] += sums.lane(1);
+        job.sums[job.at + row + 2 * apart] += sums.lane(2);
+        job.sums[job.at + row + 3 * apart] += sums.lane(3);
         return i;
       }
     }

@@ -1,6 +1,5 @@
 package io.github.narrowcast.engine;
 
-
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Tile;
 import java.util.Arrays;

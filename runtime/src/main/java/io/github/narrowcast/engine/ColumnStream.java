@@ -1,6 +1,5 @@
 package io.github.narrowcast.engine;
 
-
 import io.github.narrowcast.spi.ColumnLoop;
 import java.util.Arrays;
 import java.util.Objects;

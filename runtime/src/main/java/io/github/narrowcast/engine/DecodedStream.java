@@ -1,6 +1,5 @@
 package io.github.narrowcast.engine;
 
-
 import io.github.narrowcast.spi.Lanes;
 import java.util.Arrays;
 

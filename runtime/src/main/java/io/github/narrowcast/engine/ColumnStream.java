@@ -10,6 +10,12 @@ final class ColumnStream extends Streaming {
 
   private ColumnStream() {}
 
+  /** Whole rows of w make longer streams, if only one row of sums has to stay cached. */
+  @Override
+  public long maxColumns(Frame frame) {
+    return frame.grid.m == 1 ? 16384 : super.maxColumns(frame);
+  }
+
   @Override
   int depth() {
     return ExactPanels.EXACT_DEPTH;
@@ -35,7 +41,9 @@ final class ColumnStream extends Streaming {
     long stride = w.stride(grid.kAxis);
     long first = w.data.index(grid.kAxis, step.k, grid.nAxis, step.column);
     boolean direct = w.data.isDirect(loop.takesSegments(), first | stride, 1);
-    int most = direct && step.rows == 1 ? step.depth : Math.max(4, CACHED / step.pitch & ~3);
+    // The order of a sum depends on the depth of a call, so that may not depend on the task.
+    int cached = Math.max(4, (int) (CACHED / grid.n) & ~3);
+    int most = direct && grid.m == 1 ? step.depth : cached;
     for (int k = 0, depth; k < step.depth; k += depth) {
       int left = step.depth - k;
       depth = left < 4 ? 4 : Math.min(most, left) & ~3;

@@ -1,6 +1,6 @@
 package io.github.narrowcast.spi;
 
-/** Streams rows that lie along the output, adding a multiple of each to the sums, in order. */
+/** Streams rows that lie along the output, adding a multiple of each to the sums. */
 public interface ColumnLoop extends Loop {
   /**
    * Computes {@code sums[at + j] += x[xAt + k] * (w[index + k * stride + j] - zeros[j])}, in

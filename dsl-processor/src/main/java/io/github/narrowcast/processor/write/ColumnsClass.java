@@ -8,7 +8,7 @@ import io.github.narrowcast.processor.plan.LoopPlan.Source;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes the loop that streams rows along n, four at a time, adding them to the sums in order. */
+/** Writes the loop that streams rows along n, four at a time. */
 final class ColumnsClass extends LoopClass {
   private final Source source;
   private final boolean sequential;
@@ -41,7 +41,14 @@ final class ColumnsClass extends LoopClass {
     takesSegments(source.takesSegments());
     Code code = code();
     List<Place> variants = new ArrayList<>();
-    code.open("for (int k = 0; k < depth; k += 4)");
+    if (!sequential) {
+      code.comment(
+          "Rows far apart are four steady streams to the prefetcher; neighbours would confuse it.");
+    }
+    code.let("int", "apart", sequential ? "1" : "depth / 4");
+    code.let("long", "gap", "apart * stride");
+    code.open(
+        sequential ? "for (int k = 0; k < depth; k += 4)" : "for (int k = 0; k < apart; k++)");
     code.let("long", "row", "index + k * stride");
     dispatch(
         code,
@@ -50,8 +57,8 @@ final class ColumnsClass extends LoopClass {
         source.memories(),
         (w, typed) -> {
           code.line(
-              "run(x, xAt + k, %s, %s, %s, count, %ssums, at)",
-              typed, w.units("row"), w.units("stride"), zeros());
+              "run(x, xAt + k, apart, %s, %s, %s, count, %ssums, at)",
+              typed, w.units("row"), w.units("gap"), zeros());
           variants.add(w);
         });
     add(
@@ -83,6 +90,7 @@ final class ColumnsClass extends LoopClass {
             List.of(
                 "float[] x",
                 "int xAt",
+                "int apart",
                 w.type() + " ws",
                 w.startType() + " wAt",
                 w.startType() + " stride",
@@ -90,21 +98,28 @@ final class ColumnsClass extends LoopClass {
                 "float[] sums",
                 "int at"));
     if (source.zero()) {
-      parameters.add(6, "float[] zeros");
+      parameters.add(7, "float[] zeros");
     }
     Code code = code();
     code.let(
         "int",
         "done",
-        "Spi.VECTORS ? Vectors.run(x, xAt, ws, wAt, stride, count, %ssums, at) : 0",
+        "Spi.VECTORS ? Vectors.run(x, xAt, apart, ws, wAt, stride, count, %ssums, at) : 0",
         zeros());
     code.open("for (int k = 0; done < count && k < 4; k++)");
     code.let(w.startType(), "row", "wAt + k * stride");
     code.open("for (int j = done; j < count; j++)");
     String value =
         (source.dtype().isInteger() ? "(float) " : "") + codec.widenOne(w.from("row").get("j"));
-    code.line(
-        "sums[at + j] += x[xAt + k] * %s", source.zero() ? "(" + value + " - zeros[j])" : value);
+    code.let("float", "value", "%s%s", value, source.zero() ? " - zeros[j]" : "");
+    code.let("float", "factor", "x[xAt + k * apart]");
+    if (sequential) {
+      code.line("sums[at + j] += factor * value");
+    } else {
+      code.comment("A column must get the same bits here as it would in a vector.");
+      code.let("float", "sum", "sums[at + j]");
+      code.line("sums[at + j] = Spi.VECTORS ? Math.fma(factor, value, sum) : sum + factor * value");
+    }
     add(code.close().close().method("void", "run", parameters));
     addVector(vectors(w).method("int", "run", parameters));
   }
@@ -117,7 +132,7 @@ final class ColumnsClass extends LoopClass {
           "FloatVector",
           "x" + k,
           "FloatVector.broadcast(FLOATS, x[xAt%s])",
-          k == 0 ? "" : " + " + k);
+          k == 0 ? "" : " + " + k + " * apart");
       code.let(w.startType(), "wAt" + k, "%s", k == 0 ? "wAt" : format("wAt%d + stride", k - 1));
     }
     code.let("int", "j", "0");

@@ -28,6 +28,11 @@ record Case(
     return new Case(name, "Gelem/s", bytes, Peak.NONE, null, ours, peers);
   }
 
+  /** The last part of the name. */
+  String shape() {
+    return name.substring(name.lastIndexOf('/') + 1);
+  }
+
   /** The peers whose names start with {@code prefix}. */
   List<Contender> peers(String prefix) {
     return peers.stream().filter(peer -> peer.name().startsWith(prefix)).toList();

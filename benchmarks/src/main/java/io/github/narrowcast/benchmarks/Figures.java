@@ -21,7 +21,8 @@ final class Figures {
         : nanos < 1e6 ? of(nanos / 1e3) + " us" : of(nanos / 1e6) + " ms";
   }
 
+  /** Rounds down, so that a near miss does not read as its goal. */
   static String percent(double share) {
-    return Math.round(100 * share) + "%";
+    return (int) (100 * share) + "%";
   }
 }

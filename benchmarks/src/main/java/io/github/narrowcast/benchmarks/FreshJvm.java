@@ -20,9 +20,9 @@ final class FreshJvm {
   /** Long in every direction, so that scratch memory that grows with any extent would show. */
   private static final List<Shape> STRETCHED =
       List.of(
-          new Shape(16384, 256, 256),
-          new Shape(256, 16384, 256),
-          new Shape(256, 256, 16384),
+          new Shape(16384, 64, 256),
+          new Shape(64, 16384, 256),
+          new Shape(64, 256, 16384),
           new Shape(1, 4, 1 << 16));
 
   /** What one JVM measures. */
@@ -53,7 +53,9 @@ final class FreshJvm {
 
   static List<Trial> selected(Options options) {
     return Arrays.stream(Trial.values())
-        .filter(trial -> options.shapes.isEmpty() && options.selects(trial.subject))
+        .filter(
+            trial ->
+                !options.checkOnly && options.shapes.isEmpty() && options.selects(trial.subject))
         .toList();
   }
 
@@ -66,7 +68,7 @@ final class FreshJvm {
           // The default collector counts a large array as whole regions.
           List<String> flags = trial == Trial.SCRATCH ? List.of("-XX:+UseSerialGC") : List.of();
           Jvm jvm = options.jvm(configuration, Engine.NARROWCAST).with(flags);
-          int runs = options.checkOnly || trial == Trial.SCRATCH ? 1 : RUNS;
+          int runs = trial == Trial.SCRATCH ? 1 : RUNS;
           double[] values =
               DoubleStream.generate(() -> launch(jvm, trial)).limit(runs).sorted().toArray();
           String basis =

@@ -24,6 +24,7 @@ final class Heat {
   private final String subject;
   private final Options options;
   private final Workers workers;
+  private final Map<List<String>, Double> pastRates;
   private final Map<List<String>, Lane> lanes = new LinkedHashMap<>();
   private final List<List<Lane>> groups = new ArrayList<>();
   private final List<Failure> failures = new ArrayList<>();
@@ -63,18 +64,38 @@ final class Heat {
     void run(Lane lane) throws Workers.Failure;
   }
 
-  Heat(String subject, Options options, Workers workers) {
+  /**
+   * Starts with no contenders.
+   *
+   * @param pastRates the best rates in earlier heats of the same shape, which this one adds to
+   */
+  Heat(String subject, Options options, Workers workers, Map<List<String>, Double> pastRates) {
+    this.pastRates = pastRates;
     this.subject = subject;
     this.options = options;
     this.workers = workers;
   }
 
-  /** Enters contenders of which the fastest matters. One that is entered twice runs once. */
+  /**
+   * Enters contenders of which the fastest matters. One that is entered twice runs once, and a peer
+   * that is already known to be hopeless among these does not run.
+   */
   void enter(Configuration configuration, List<Contender> contenders) {
+    List<Contender> eligible =
+        contenders.stream()
+            .filter(
+                contender ->
+                    configuration.admits(contender.engine())
+                        && !options.skipped.contains(contender.engine()))
+            .toList();
+    double leader =
+        eligible.stream()
+            .mapToDouble(contender -> pastRates.getOrDefault(key(configuration, contender), 0.0))
+            .max()
+            .orElse(0);
     List<Lane> group = new ArrayList<>();
-    for (Contender contender : contenders) {
-      if (configuration.admits(contender.engine())
-          && !options.skipped.contains(contender.engine())) {
+    for (Contender contender : eligible) {
+      if (leader <= HOPELESS * pastRates.getOrDefault(key(configuration, contender), leader)) {
         Jvm jvm = options.jvm(configuration, contender.engine());
         group.add(
             lanes.computeIfAbsent(key(configuration, contender), _ -> new Lane(jvm, contender)));
@@ -103,6 +124,15 @@ final class Heat {
                     workers.ask(lane.jvm, request(Action.SAMPLE, lane), Sample.class)));
       }
     }
+    lanes.forEach(
+        (key, lane) -> {
+          // Only a peer's name says what it computes.
+          boolean isPeer =
+              lane.contender.engine() == Engine.JAVA || lane.contender.engine() == Engine.NATIVE;
+          if (isPeer && !lane.samples.isEmpty()) {
+            pastRates.merge(key, lane.bestRate(), Math::max);
+          }
+        });
     workers.askAll(
         lanes.values().stream().map(lane -> lane.jvm).distinct().toList(),
         Action.RELEASE,

@@ -61,7 +61,12 @@ final class LucenePeers {
         };
     return setup == null
         ? List.of()
-        : List.of(new Contender(NAME, Engine.JAVA, shape.ops(), setup));
+        : List.of(
+            new Contender(
+                NAME + " " + Case.path(problem.pairing(), problem.formula()),
+                Engine.JAVA,
+                shape.ops(),
+                setup));
   }
 
   private static Function<Resources, Call> floats(Problem problem, Consumer<Rows<float[]>> scorer) {

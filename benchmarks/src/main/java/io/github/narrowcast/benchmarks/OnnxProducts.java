@@ -47,10 +47,11 @@ final class OnnxProducts {
         && (problem.shape().m() > 1 || pairing.peak() != Peak.INT8)) {
       peers.add(peer(MATMUL, problem, OnnxProducts::matMul));
     }
+    String bits = ", " + nBitsCodes(pairing).bits() + "-bit";
     if (pairing.quantizes()) {
-      peers.add(peer(NBITS_QUANTIZED, problem, onnx -> onnx.matMulNBits(4)));
+      peers.add(peer(NBITS_QUANTIZED + bits, problem, onnx -> onnx.matMulNBits(4)));
     } else if (pairing.w().isBlockScaled()) {
-      peers.add(peer("ONNX Runtime MatMulNBits f32", problem, onnx -> onnx.matMulNBits(1)));
+      peers.add(peer("ONNX Runtime MatMulNBits f32" + bits, problem, onnx -> onnx.matMulNBits(1)));
     } else if (pairing.peak() == Peak.INT8) {
       peers.add(peer(INTEGER, problem, OnnxProducts::matMulInteger));
     }
@@ -94,8 +95,12 @@ final class OnnxProducts {
   }
 
   /** Formats with codes of more than 4 bits meet its 8-bit weights. */
+  private static DType nBitsCodes(Pairing pairing) {
+    return pairing.w().codeBits() == 4 ? DType.U4 : DType.U8;
+  }
+
   private Call matMulNBits(int accuracyLevel) {
-    DType codes = problem.pairing().w().codeBits() == 4 ? DType.U4 : DType.U8;
+    DType codes = nBitsCodes(problem.pairing());
     Encoding encoding = Encoding.nBits(codes);
     Matrix w = problem.w();
     int blocks = shape.k() / encoding.block();

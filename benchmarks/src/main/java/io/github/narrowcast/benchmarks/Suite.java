@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ final class Suite {
   private final Workers workers;
   private final List<Catalog.Entry> entries;
   private final Heat limits;
+  private final Map<String, Map<List<String>, Double>> pastRates = new HashMap<>();
   private final List<Row> rows = new ArrayList<>();
   private final List<Verdict> verdicts = new ArrayList<>();
   private final List<Heat.Failure> failures = new ArrayList<>();
@@ -28,7 +30,7 @@ final class Suite {
     this.options = options;
     this.entries = entries;
     this.workers = workers;
-    this.limits = new Heat(Probes.CASE, options, workers);
+    this.limits = new Heat(Probes.CASE, options, workers, new HashMap<>());
   }
 
   Report run() throws IOException {
@@ -104,7 +106,12 @@ final class Suite {
     List<Configuration> configurations = options.configurations(entry);
     System.out.printf(
         "%n[%d s] %s%n", Duration.ofNanos(System.nanoTime() - start).toSeconds(), subject.name());
-    Heat heat = new Heat(subject.name(), options, workers);
+    Heat heat =
+        new Heat(
+            subject.name(),
+            options,
+            workers,
+            pastRates.computeIfAbsent(subject.shape(), _ -> new HashMap<>()));
     for (Configuration configuration : configurations) {
       heat.enter(configuration, List.of(subject.ours()));
       entry.goals(configuration).forEach(goal -> heat.enter(configuration, goal.yardsticks()));

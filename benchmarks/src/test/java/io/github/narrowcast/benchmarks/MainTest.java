@@ -21,7 +21,7 @@ class MainTest {
 
     JsonNode report = Wire.JSON.readTree(out.resolve("report.json").toFile());
     assertEquals(name, report.at("/rows/0/name").asText());
-    assertEquals("Lucene", report.at("/rows/0/peers/0/name").asText());
+    assertEquals("Lucene i8/dot", report.at("/rows/0/peers/0/name").asText());
     assertEquals(11, report.at("/rows/0/ours/samples").size());
     assertEquals("Speed over Lucene", report.at("/targets/0/title").asText());
     assertTrue(

@@ -337,6 +337,19 @@
       </properties>
     </profile>
     <profile>
+      <!-- Running a sample does not wait for the formatter and the static checks. -->
+      <id>sample</id>
+      <activation>
+        <property>
+          <name>sample</name>
+        </property>
+      </activation>
+      <properties>
+        <format.skip>true</format.skip>
+        <errorprone.options>-XepDisableAllChecks</errorprone.options>
+      </properties>
+    </profile>
+    <profile>
       <!-- The jar plugin reads module-info.class with Maven's own JDK, which may be 17. -->
       <id>module-descriptor</id>
       <activation>

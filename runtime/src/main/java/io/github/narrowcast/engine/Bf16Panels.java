@@ -44,7 +44,7 @@ final class Bf16Panels extends Panels {
         if (step.depth < 2 * pitch) {
           values[2 * r * pitch + step.depth] = 0;
         }
-        ByteRuns.zipHalves(values, 2 * r * pitch, pitch, pitch, out, (first + r) * pitch);
+        HalfRuns.zipHalves(values, 2 * r * pitch, pitch, pitch, out, (first + r) * pitch);
       }
     }
   }
@@ -71,19 +71,19 @@ final class Bf16Panels extends Panels {
       operand.read(kAxis, step.k + steps + word, upper, axis, from, count, values, half, pitch);
     }
     Arrays.fill(values, half + upper * pitch, 2 * half, 0);
-    ByteRuns.zipHalves(values, 0, half, half, out, 0);
+    HalfRuns.zipHalves(values, 0, half, half, out, 0);
   }
 
   @Override
   void noteX(Worker worker, Block block, float[] x) {
-    int exponent = ByteRuns.leastExponent(x, 0, worker.step.rows * block.xWords);
+    int exponent = HalfRuns.leastExponent(x, 0, worker.step.rows * block.xWords);
     note(worker, exponent, worker.rowNotes.floats(0), block.firstRow);
   }
 
   @Override
   void noteW(Worker worker, float[] panel, int at, float[] notes, int notesAt) {
     int words = wWords(worker.step.depth) * tile.columns();
-    note(worker, ByteRuns.leastExponent(panel, at, words), notes, notesAt);
+    note(worker, HalfRuns.leastExponent(panel, at, words), notes, notesAt);
   }
 
   /** Earlier stretches count too, since the tile reads the sums that they left. */
@@ -121,12 +121,12 @@ final class Bf16Panels extends Panels {
     float[] x = worker.raw.floats(2 * Blocked.BLOCK_ROWS * steps);
     float[] w = worker.slab.floats(2 * steps * width);
     for (int r = 0; r < step.rows; r++) {
-      ByteRuns.splitHalves(worker.xBlock.floats(0), r * steps, steps, x, 2 * r * steps, steps);
+      HalfRuns.splitHalves(worker.xBlock.floats(0), r * steps, steps, x, 2 * r * steps, steps);
     }
     for (int j = 0; j < tile.columns(); j += width) {
       for (int s = 0; s < steps; s++) {
         int from = block.panelAt(p) + s * tile.columns() + j;
-        ByteRuns.splitHalves(block.panel(p), from, width, w, s * width, steps * width);
+        HalfRuns.splitHalves(block.panel(p), from, width, w, s * width, steps * width);
       }
       for (int r = 0; r < step.rows; r += exact.rows()) {
         int at = block.at + r * step.pitch + p * tile.columns() + j;

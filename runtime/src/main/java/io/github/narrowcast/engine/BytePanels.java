@@ -112,7 +112,7 @@ final class BytePanels extends Panels {
       rowTerms[2 * r + 1] =
           wHasZero ? Float.floatToRawIntBits(xSums[block.firstRow + r]) - terms * xZero : 0;
     }
-    ByteRuns.removeZeros(
+    ZeroPoints.removeZeros(
         worker.sums.floats(0),
         block.at,
         step,

@@ -93,7 +93,7 @@ final class ByteRowStream extends Streaming {
     int xCentered = xSum - step.depth * xZero;
     int xNorm = Float.floatToRawIntBits(notes[2 * r + 1]) - xZero * (xSum + xCentered);
     Metric metric = worker.frame.plan.metric;
-    ByteRuns.addMoments(
+    ZeroPoints.addMoments(
         worker.moments,
         rows,
         zeros,

@@ -10,28 +10,23 @@ import static jdk.incubator.vector.ByteVector.SPECIES_128;
 import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.B2S;
-import static jdk.incubator.vector.VectorOperators.F2I;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
-import static jdk.incubator.vector.VectorOperators.MIN;
 import static jdk.incubator.vector.VectorOperators.S2B;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import io.github.narrowcast.DType;
-import io.github.narrowcast.Metric;
 import io.github.narrowcast.spi.Shuffles;
-import io.github.narrowcast.tile.RowProducts;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Prepares and corrects the operands of tiles that take several values to a word. Such tiles exist
- * only on the vector path. Unless a method says otherwise, it works on to the end of a vector.
+ * Prepares 8-bit and 4-bit codes for the loops that take several to a word, which exist only on the
+ * vector path. Unless a method says otherwise, it works on to the end of a vector.
  */
 final class ByteRuns {
   private static final int EACH_BYTE = 0x01010101;
@@ -154,122 +149,6 @@ final class ByteRuns {
       IntVector high = b2.and(0xFF).or(b3.lanewise(LSHL, 8));
       IntVector word = low.or(high.lanewise(LSHL, 16)).lanewise(XOR, mask * EACH_BYTE);
       word.reinterpretAsFloats().intoArray(words, wordAt + i);
-    }
-  }
-
-  /** Joins floats that are exact in bf16 with those {@code distance} later, two to a word. */
-  static void zipHalves(
-      float[] values, int at, int distance, int count, float[] words, int wordAt) {
-    for (int i = 0; i < count; i += LANES) {
-      IntVector low = FloatVector.fromArray(FLOATS, values, at + i).reinterpretAsInts();
-      IntVector high = FloatVector.fromArray(FLOATS, values, at + distance + i).reinterpretAsInts();
-      low.lanewise(LSHR, 16)
-          .or(high.and(0xFFFF0000))
-          .reinterpretAsFloats()
-          .intoArray(words, wordAt + i);
-    }
-  }
-
-  /** Undoes {@link #zipHalves} for exactly {@code count} words. */
-  static void splitHalves(
-      float[] words, int wordAt, int count, float[] values, int at, int distance) {
-    int i = 0;
-    for (; i <= count - LANES; i += LANES) {
-      IntVector word = FloatVector.fromArray(FLOATS, words, wordAt + i).reinterpretAsInts();
-      word.lanewise(LSHL, 16).reinterpretAsFloats().intoArray(values, at + i);
-      word.and(0xFFFF0000).reinterpretAsFloats().intoArray(values, at + distance + i);
-    }
-    for (; i < count; i++) {
-      int word = Float.floatToRawIntBits(words[wordAt + i]);
-      values[at + i] = Float.intBitsToFloat(word << 16);
-      values[at + distance + i] = Float.intBitsToFloat(word & 0xFFFF0000);
-    }
-  }
-
-  /**
-   * At most the least biased exponent of the non-zero bf16 values in exactly {@code count} words.
-   */
-  static int leastExponent(float[] words, int at, int count) {
-    // Subtracting one sends zeros to the top, where they cannot be the least.
-    ShortVector lanes = ShortVector.broadcast(SHORTS, Short.MAX_VALUE);
-    int i = 0;
-    for (; i <= count - LANES; i += LANES) {
-      ShortVector pairs = FloatVector.fromArray(FLOATS, words, at + i).reinterpretAsShorts();
-      lanes = pairs.sub((short) 1).and(Short.MAX_VALUE).min(lanes);
-    }
-    int least = lanes.reduceLanes(MIN);
-    for (; i < count; i++) {
-      int word = Float.floatToRawIntBits(words[at + i]);
-      least = Math.min(least, Math.min((word - 1) & 0x7FFF, ((word >> 16) - 1) & 0x7FFF));
-    }
-    return least >> 7;
-  }
-
-  /**
-   * Subtracts {@code p * wSum + q * (wZero - wShift)} from a step's ints; each row has a p and a q.
-   */
-  static void removeZeros(
-      float[] sums,
-      int at,
-      Step step,
-      int[] rowTerms,
-      float[] wSums,
-      int wSumsAt,
-      float[] wZeros,
-      int wShift) {
-    int rows = step.rows;
-    int pitch = step.pitch;
-    for (int j = 0; j < step.columns; j += LANES) {
-      IntVector wSum = FloatVector.fromArray(FLOATS, wSums, wSumsAt + j).reinterpretAsInts();
-      IntVector wZero =
-          ((IntVector) FloatVector.fromArray(FLOATS, wZeros, j).convert(F2I, 0)).sub(wShift);
-      for (int r = 0, i = at + j; r < rows; r++, i += pitch) {
-        IntVector sum = FloatVector.fromArray(FLOATS, sums, i).reinterpretAsInts();
-        IntVector excess = wSum.mul(rowTerms[2 * r]).add(wZero.mul(rowTerms[2 * r + 1]));
-        sum.sub(excess).reinterpretAsFloats().intoArray(sums, i);
-      }
-    }
-  }
-
-  /**
-   * Turns the {@link RowProducts.Moments} of some rows into their sums or distances, and adds
-   * those.
-   */
-  static void addMoments(
-      int[] moments,
-      int rows,
-      float[] wZeros,
-      int wShift,
-      int depth,
-      int xZero,
-      int xCentered,
-      int xNorm,
-      @Nullable Metric metric,
-      float[] sums,
-      int at,
-      int plane) {
-    int count = metric == null || metric == Metric.SQUARED_L2 ? 1 : 3;
-    for (int part = 0; part < count; part++, at += plane) {
-      // Each result is a combination of the dot product and the two squared norms.
-      boolean distance = metric == Metric.SQUARED_L2;
-      int dots = distance ? -2 : part == 0 ? 1 : 0;
-      int wNorms = distance || part == 1 ? 1 : 0;
-      int xNorms = distance || part == 2 ? xNorm : 0;
-      for (int i = 0; i < rows; i += LANES) {
-        IntVector wZero =
-            ((IntVector) FloatVector.fromArray(FLOATS, wZeros, i).convert(F2I, 0)).add(wShift);
-        IntVector wSum = IntVector.fromArray(INTS, moments, RowProducts.MAX_ROWS + i);
-        IntVector squares = IntVector.fromArray(INTS, moments, 2 * RowProducts.MAX_ROWS + i);
-        IntVector dot =
-            IntVector.fromArray(INTS, moments, i).sub(wSum.mul(xZero)).sub(wZero.mul(xCentered));
-        IntVector wNorm = squares.sub(wZero.mul(wSum.add(wSum).sub(wZero.mul(depth))));
-        IntVector result = dot.mul(dots).add(wNorm.mul(wNorms)).add(xNorms);
-        IntVector before = FloatVector.fromArray(FLOATS, sums, at + i).reinterpretAsInts();
-        before
-            .add(result, INTS.indexInRange(i, rows))
-            .reinterpretAsFloats()
-            .intoArray(sums, at + i);
-      }
     }
   }
 

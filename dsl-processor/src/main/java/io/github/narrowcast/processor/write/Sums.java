@@ -4,10 +4,8 @@ import static io.github.narrowcast.processor.write.Code.format;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Metric;
-import io.github.narrowcast.processor.model.Range;
 import io.github.narrowcast.processor.plan.LoopPlan.Source;
 import io.github.narrowcast.processor.plan.LoopPlan.Sum;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -37,14 +35,18 @@ final class Sums {
   private final Code code;
   private final Place x;
   private final List<Place> rows;
-  private final String count;
+  private final ShortSums shorts;
 
   Sums(Sum sum, Code code, Place x, List<Place> rows) {
     this.sum = sum;
     this.code = code;
     this.x = x;
     this.rows = rows;
-    count = sum.depth() > 0 ? Integer.toString(sum.depth()) : "count";
+    shorts = new ShortSums(this, sum, code, x, rows);
+  }
+
+  String count() {
+    return sum.depth() > 0 ? Integer.toString(sum.depth()) : "count";
   }
 
   static List<Kind> kinds(Sum sum) {
@@ -55,7 +57,7 @@ final class Sums {
     return sum.integers() ? "IntVector" : "FloatVector";
   }
 
-  private String suffix(int row) {
+  String suffix(int row) {
     return rows.size() == 1 ? "" : Integer.toString(row);
   }
 
@@ -64,31 +66,8 @@ final class Sums {
     return kind.variable + "s" + (kind == Kind.X_NORM ? "" : suffix(row));
   }
 
-  private List<Integer> rowsOf(Kind kind) {
+  List<Integer> rowsOf(Kind kind) {
     return IntStream.range(0, kind == Kind.X_NORM ? 1 : rows.size()).boxed().toList();
-  }
-
-  private Range range(Kind kind) {
-    Range xs = sum.x().range();
-    Range ws = sum.w().range();
-    return switch (kind) {
-      case MAIN -> sum.metric() == Metric.SQUARED_L2 ? xs.minus(ws).squared() : xs.times(ws);
-      case W_NORM -> ws.squared();
-      case X_NORM -> xs.squared();
-    };
-  }
-
-  /** How many terms an unsigned 16-bit lane holds, once they are raised to be non-negative. */
-  private int termsPerShort(Kind kind) {
-    return (int) (0xFFFF / (range(kind).max() - range(kind).min()));
-  }
-
-  private boolean usesShorts() {
-    int bits = x.dtype().bits();
-    return sum.integers()
-        && bits <= 8
-        && bits == sum.w().dtype().bits()
-        && kinds(sum).stream().allMatch(kind -> termsPerShort(kind) > 0);
   }
 
   private boolean usesHalves() {
@@ -102,7 +81,7 @@ final class Sums {
 
   /** The vectors of 32-bit lanes that one pass of the main loop stands for. */
   private int mainVectors() {
-    return usesShorts() ? 32 / x.dtype().bits() : Math.max(chains(), usesHalves() ? 2 : 1);
+    return shorts.fits() ? 32 / x.dtype().bits() : Math.max(chains(), usesHalves() ? 2 : 1);
   }
 
   private Codec narrowest() {
@@ -113,7 +92,7 @@ final class Sums {
   boolean leavesNoTail() {
     return sum.depth() > 0
         && sum.depth() % (16 * mainVectors()) == 0
-        && (usesShorts() || narrowest().dtype.bits() >= 16);
+        && (shorts.fits() || narrowest().dtype.bits() >= 16);
   }
 
   /** Writes the loops, which leave {@code i} at the first element that they did not take. */
@@ -125,13 +104,13 @@ final class Sums {
     for (Kind kind : kinds(sum)) {
       rowsOf(kind).forEach(row -> code.let(vectorType(), total(kind, row), "%s", zero));
     }
-    if (usesShorts()) {
-      shortLoop();
+    if (shorts.fits()) {
+      shorts.write();
     } else if (mainVectors() > 1) {
       floatLoop();
     }
     if (mainVectors() == 1 || !leavesNoTail()) {
-      code.open("for (; i <= %s - %s; i += LANES)", count, narrowest().reach());
+      code.open("for (; i <= %s - %s; i += LANES)", count(), narrowest().reach());
       inOrder("i", "", "");
       code.close();
     }
@@ -145,7 +124,7 @@ final class Sums {
     String reach = narrowest().reach();
     String limit =
         reach.equals("LANES") ? vectors + " * LANES" : (vectors - 1) + " * LANES - " + reach;
-    code.open("for (; i <= %s - %s; i += %d * LANES)", count, limit, vectors);
+    code.open("for (; i <= %s - %s; i += %d * LANES)", count(), limit, vectors);
     for (int v = 0; v < vectors; v += usesHalves() ? 2 : 1) {
       String i = v == 0 ? "i" : v == 1 ? "i + LANES" : format("i + %d * LANES", v);
       String tag = chains() == 1 ? "" : String.valueOf((char) ('A' + v));
@@ -235,118 +214,12 @@ final class Sums {
     }
   }
 
-  private List<String> factors(Kind kind, String xs, String ws, String type) {
+  List<String> factors(Kind kind, String xs, String ws, String type) {
     if (kind == Kind.MAIN && sum.metric() == Metric.SQUARED_L2) {
       String gap = code.let(type, ws + "Gap", "%s.sub(%s)", xs, ws);
       return List.of(gap, gap);
     }
     return List.of(kind == Kind.W_NORM ? ws : xs, kind == Kind.X_NORM ? xs : ws);
-  }
-
-  private void shortLoop() {
-    code.comment(
-        "Products are raised to be non-negative and summed in 16-bit lanes. Each pair of those");
-    code.comment("is added as one int, and its upper half again, from which the lower follows.");
-    for (Kind kind : kinds(sum)) {
-      rowsOf(kind)
-          .forEach(row -> code.let("IntVector", total(kind, row) + "High", "IntVector.zero(INTS)"));
-    }
-    code.open("for (; i <= %s - %d * LANES; i += %2$d * LANES)", count, mainVectors());
-    List<String> xs = fields(sum.x(), x, "x", "xZero", false);
-    if (liftsW()) {
-      code.comment(
-          "Flipping a sign bit is cheaper than extending it; what that adds is taken out here.");
-      for (int first = 0; first < xs.size(); first += termsPerPair(Kind.MAIN)) {
-        List<String> lifted =
-            xs.subList(first, Math.min(first + termsPerPair(Kind.MAIN), xs.size() - 1));
-        String total =
-            lifted.stream()
-                .reduce((left, right) -> left + ".add(" + right + ")")
-                .orElse("ShortVector.zero(SHORTS)");
-        code.let(
-            "ShortVector",
-            "raise" + first,
-            "%s.mul((short) %d).add(%s)",
-            total,
-            (int) sum.w().dtype().min(),
-            raise(Kind.MAIN));
-      }
-    }
-    for (int row = 0; row < rows.size(); row++) {
-      List<String> ws =
-          fields(sum.w(), rows.get(row), "w" + suffix(row), "wZero" + suffix(row), liftsW());
-      for (Kind kind : kinds(sum)) {
-        if (rowsOf(kind).contains(row)) {
-          addShorts(kind, total(kind, row), xs, ws);
-        }
-      }
-    }
-    code.close();
-    for (Kind kind : kinds(sum)) {
-      int least = (int) range(kind).min();
-      String lowered = least == 0 ? "" : format(".sub(i / LANES * %d)", -least);
-      rowsOf(kind)
-          .forEach(
-              row ->
-                  code.line(
-                      "%1$s = %1$s.sub(%1$sHigh.mul(0xFFFF))%2$s", total(kind, row), lowered));
-    }
-  }
-
-  /**
-   * Whether the lower fields of w are read as unsigned, which pays when rows share the correction.
-   */
-  private boolean liftsW() {
-    return rows.size() > 1 && sum.metric() == null && sum.w().dtype().isSigned() && !sum.w().zero();
-  }
-
-  private int termsPerPair(Kind kind) {
-    return Math.min(16 / x.dtype().bits(), Integer.highestOneBit(termsPerShort(kind)));
-  }
-
-  private String raise(Kind kind) {
-    return "(short) " + -termsPerPair(kind) * (int) range(kind).min();
-  }
-
-  private List<String> fields(
-      Source source, Place place, String name, String zero, boolean lifted) {
-    IntegerCodec codec = new IntegerCodec(source.dtype());
-    code.let("ShortVector", name, "%s.reinterpretAsShorts()", place.load("BYTES", "i"));
-    List<String> fields = new ArrayList<>();
-    for (int low = 0; low < 16; low += source.dtype().bits()) {
-      String centered = source.zero() ? ".sub((short) " + zero + ")" : "";
-      fields.add(
-          code.let(
-              "ShortVector",
-              name + (char) ('a' + fields.size()),
-              "%s%s",
-              lifted ? codec.lifted(name, low) : codec.field(name, 16, low),
-              centered));
-    }
-    return fields;
-  }
-
-  private void addShorts(Kind kind, String total, List<String> xs, List<String> ws) {
-    int group = termsPerPair(kind);
-    for (int first = 0; first < xs.size(); first += group) {
-      StringBuilder terms = new StringBuilder();
-      for (int f = first; f < first + group; f++) {
-        List<String> factors = factors(kind, xs.get(f), ws.get(f), "ShortVector");
-        terms.append(
-            format(f == first ? "%s.mul(%s)" : ".add(%s.mul(%s))", factors.get(0), factors.get(1)));
-      }
-      String pair = total + "Pair" + (first == 0 ? "" : Integer.toString(first));
-      code.let(
-          "IntVector",
-          pair,
-          "%s%s.reinterpretAsInts()",
-          terms,
-          liftsW()
-              ? ".add(raise" + first + ")"
-              : range(kind).min() == 0 ? "" : ".add(" + raise(kind) + ")");
-      code.line("%1$s = %2$s.add(%1$s)", total, pair);
-      code.line("%1$sHigh = %2$s.lanewise(LSHR, 16).add(%1$sHigh)", total, pair);
-    }
   }
 
   /** Adds up the lanes of each row's sum, in a fixed order, and returns an expression per row. */

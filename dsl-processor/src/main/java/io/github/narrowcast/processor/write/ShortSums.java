@@ -1,0 +1,163 @@
+package io.github.narrowcast.processor.write;
+
+import static io.github.narrowcast.processor.write.Code.format;
+
+import io.github.narrowcast.Metric;
+import io.github.narrowcast.processor.model.Range;
+import io.github.narrowcast.processor.plan.LoopPlan.Source;
+import io.github.narrowcast.processor.plan.LoopPlan.Sum;
+import io.github.narrowcast.processor.write.Sums.Kind;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Writes the main loop of {@link Sums} for small integers, which are multiplied in 16-bit lanes.
+ */
+final class ShortSums {
+  private final Sums sums;
+  private final Sum sum;
+  private final Code code;
+  private final Place x;
+  private final List<Place> rows;
+
+  ShortSums(Sums sums, Sum sum, Code code, Place x, List<Place> rows) {
+    this.sums = sums;
+    this.sum = sum;
+    this.code = code;
+    this.x = x;
+    this.rows = rows;
+  }
+
+  private Range range(Kind kind) {
+    Range xs = sum.x().range();
+    Range ws = sum.w().range();
+    return switch (kind) {
+      case MAIN -> sum.metric() == Metric.SQUARED_L2 ? xs.minus(ws).squared() : xs.times(ws);
+      case W_NORM -> ws.squared();
+      case X_NORM -> xs.squared();
+    };
+  }
+
+  /** How many terms an unsigned 16-bit lane holds, once they are raised to be non-negative. */
+  private int termsPerShort(Kind kind) {
+    return (int) (0xFFFF / (range(kind).max() - range(kind).min()));
+  }
+
+  /** Whether both operands have one narrow width, and every term fits 16 bits. */
+  boolean fits() {
+    int bits = x.dtype().bits();
+    return sum.integers()
+        && bits <= 8
+        && bits == sum.w().dtype().bits()
+        && Sums.kinds(sum).stream().allMatch(kind -> termsPerShort(kind) > 0);
+  }
+
+  void write() {
+    code.comment(
+        "Products are raised to be non-negative and summed in 16-bit lanes. Each pair of those");
+    code.comment("is added as one int, and its upper half again, from which the lower follows.");
+    for (Kind kind : Sums.kinds(sum)) {
+      sums.rowsOf(kind)
+          .forEach(
+              row -> code.let("IntVector", sums.total(kind, row) + "High", "IntVector.zero(INTS)"));
+    }
+    code.open(
+        "for (; i <= %s - %d * LANES; i += %2$d * LANES)", sums.count(), 32 / x.dtype().bits());
+    List<String> xs = fields(sum.x(), x, "x", "xZero", false);
+    if (liftsW()) {
+      code.comment(
+          "Flipping a sign bit is cheaper than extending it; what that adds is taken out here.");
+      for (int first = 0; first < xs.size(); first += termsPerPair(Kind.MAIN)) {
+        List<String> lifted =
+            xs.subList(first, Math.min(first + termsPerPair(Kind.MAIN), xs.size() - 1));
+        String total =
+            lifted.stream()
+                .reduce((left, right) -> left + ".add(" + right + ")")
+                .orElse("ShortVector.zero(SHORTS)");
+        code.let(
+            "ShortVector",
+            "raise" + first,
+            "%s.mul((short) %d).add(%s)",
+            total,
+            (int) sum.w().dtype().min(),
+            raise(Kind.MAIN));
+      }
+    }
+    for (int row = 0; row < rows.size(); row++) {
+      List<String> ws =
+          fields(
+              sum.w(), rows.get(row), "w" + sums.suffix(row), "wZero" + sums.suffix(row), liftsW());
+      for (Kind kind : Sums.kinds(sum)) {
+        if (sums.rowsOf(kind).contains(row)) {
+          addShorts(kind, sums.total(kind, row), xs, ws);
+        }
+      }
+    }
+    code.close();
+    for (Kind kind : Sums.kinds(sum)) {
+      int least = (int) range(kind).min();
+      String lowered = least == 0 ? "" : format(".sub(i / LANES * %d)", -least);
+      sums.rowsOf(kind)
+          .forEach(
+              row ->
+                  code.line(
+                      "%1$s = %1$s.sub(%1$sHigh.mul(0xFFFF))%2$s", sums.total(kind, row), lowered));
+    }
+  }
+
+  /**
+   * Whether the lower fields of w are read as unsigned, which pays when rows share the correction.
+   */
+  private boolean liftsW() {
+    return rows.size() > 1 && sum.metric() == null && sum.w().dtype().isSigned() && !sum.w().zero();
+  }
+
+  private int termsPerPair(Kind kind) {
+    return Math.min(16 / x.dtype().bits(), Integer.highestOneBit(termsPerShort(kind)));
+  }
+
+  private String raise(Kind kind) {
+    return "(short) " + -termsPerPair(kind) * (int) range(kind).min();
+  }
+
+  private List<String> fields(
+      Source source, Place place, String name, String zero, boolean lifted) {
+    IntegerCodec codec = new IntegerCodec(source.dtype());
+    code.let("ShortVector", name, "%s.reinterpretAsShorts()", place.load("BYTES", "i"));
+    List<String> fields = new ArrayList<>();
+    for (int low = 0; low < 16; low += source.dtype().bits()) {
+      String centered = source.zero() ? ".sub((short) " + zero + ")" : "";
+      fields.add(
+          code.let(
+              "ShortVector",
+              name + (char) ('a' + fields.size()),
+              "%s%s",
+              lifted ? codec.lifted(name, low) : codec.field(name, 16, low),
+              centered));
+    }
+    return fields;
+  }
+
+  private void addShorts(Kind kind, String total, List<String> xs, List<String> ws) {
+    int group = termsPerPair(kind);
+    for (int first = 0; first < xs.size(); first += group) {
+      StringBuilder terms = new StringBuilder();
+      for (int f = first; f < first + group; f++) {
+        List<String> factors = sums.factors(kind, xs.get(f), ws.get(f), "ShortVector");
+        terms.append(
+            format(f == first ? "%s.mul(%s)" : ".add(%s.mul(%s))", factors.get(0), factors.get(1)));
+      }
+      String pair = total + "Pair" + (first == 0 ? "" : Integer.toString(first));
+      code.let(
+          "IntVector",
+          pair,
+          "%s%s.reinterpretAsInts()",
+          terms,
+          liftsW()
+              ? ".add(raise" + first + ")"
+              : range(kind).min() == 0 ? "" : ".add(" + raise(kind) + ")");
+      code.line("%1$s = %2$s.add(%1$s)", total, pair);
+      code.line("%1$sHigh = %2$s.lanewise(LSHR, 16).add(%1$sHigh)", total, pair);
+    }
+  }
+}

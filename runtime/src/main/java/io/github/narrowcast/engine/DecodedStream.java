@@ -1,5 +1,6 @@
 package io.github.narrowcast.engine;
 
+import io.github.narrowcast.spi.Folds;
 import io.github.narrowcast.spi.Lanes;
 import java.util.Arrays;
 
@@ -51,8 +52,9 @@ final class DecodedStream extends Streaming {
           worker, worker.w(), grid.nAxis, step.column + j, Math.min(4, step.columns - j), w, pitch);
       for (int r = 0; r < step.rows; r += DotTile.ROWS) {
         DotTile.multiply(x, r * pitch, w, pitch, lanes);
-        DotTile.fold(
-            lanes, Math.min(DotTile.ROWS, step.rows - r), sums, r * step.pitch + j, step.pitch);
+        for (int i = 0; i < Math.min(DotTile.ROWS, step.rows - r); i++) {
+          Folds.floats(lanes, 4 * i, sums, (r + i) * step.pitch + j, 1);
+        }
       }
     }
     addFloatSums(worker, step);

@@ -2,12 +2,6 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.LANES;
-import static io.github.narrowcast.spi.Shuffles.ODD_1;
-import static io.github.narrowcast.spi.Shuffles.ODD_2;
-import static io.github.narrowcast.spi.Swaps.SWAP_1;
-import static io.github.narrowcast.spi.Swaps.SWAP_2;
-import static io.github.narrowcast.spi.Swaps.SWAP_4;
-import static io.github.narrowcast.spi.Swaps.SWAP_8;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -87,27 +81,6 @@ final class DotTile {
       c31.intoArray(out, 13 * LANES);
       c32.intoArray(out, 14 * LANES);
       c33.intoArray(out, 15 * LANES);
-    }
-  }
-
-  /**
-   * Adds up the lanes that {@link #multiply} left, in a fixed order, and adds them to four sums a
-   * row.
-   */
-  static void fold(float[] lanes, int rows, float[] sums, int at, int pitch) {
-    for (int r = 0; r < rows; r++, at += pitch) {
-      FloatVector s0 = FloatVector.fromArray(FLOATS, lanes, 4 * r * LANES);
-      FloatVector s1 = FloatVector.fromArray(FLOATS, lanes, (4 * r + 1) * LANES);
-      FloatVector s2 = FloatVector.fromArray(FLOATS, lanes, (4 * r + 2) * LANES);
-      FloatVector s3 = FloatVector.fromArray(FLOATS, lanes, (4 * r + 3) * LANES);
-      FloatVector s01 = s0.blend(s1, ODD_1).add(s1.blend(s0, ODD_1).rearrange(SWAP_1));
-      FloatVector s23 = s2.blend(s3, ODD_1).add(s3.blend(s2, ODD_1).rearrange(SWAP_1));
-      FloatVector all = s01.blend(s23, ODD_2).add(s23.blend(s01, ODD_2).rearrange(SWAP_2));
-      all = LANES > 4 ? all.add(all.rearrange(SWAP_4)) : all;
-      all = LANES > 8 ? all.add(all.rearrange(SWAP_8)) : all;
-      FloatVector.fromArray(FloatVector.SPECIES_128, sums, at)
-          .add(all.reinterpretShape(FloatVector.SPECIES_128, 0))
-          .intoArray(sums, at);
     }
   }
 }

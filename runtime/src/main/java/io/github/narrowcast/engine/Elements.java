@@ -83,6 +83,8 @@ final class Elements {
       Arrays.fill(bytes, from, to, (byte) 0);
     } else if (array instanceof short[] shorts) {
       Arrays.fill(shorts, from, to, (short) 0);
+    } else if (array instanceof int[] ints) {
+      Arrays.fill(ints, from, to, 0);
     } else {
       Arrays.fill((float[]) array, from, to, 0);
     }

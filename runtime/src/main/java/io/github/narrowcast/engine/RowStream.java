@@ -25,8 +25,15 @@ final class RowStream extends Streaming {
     Form wForm =
         loop.takesRunsOfW() ? Form.DECODED : stored(worker, w, grid.nAxis, loop.takesSegments());
     int group = loop.group();
-    boolean copiesNothing = wForm == Form.IN_PLACE && group == 0 && (xForm == wForm || !paired);
-    int most = copiesNothing && step.rows == 1 ? RowJob.MAX_ROWS : jobRows(step, false);
+    boolean copiesNothing = wForm == Form.IN_PLACE && (xForm == wForm || !paired);
+    int most = jobRows(step, false);
+    if (copiesNothing && (step.rows == 1 || w.slot().dtype.bits() <= 8)) {
+      // Loops prepare x once a job, so jobs are long: their scales, or their rows, just stay
+      // cached.
+      int cached = (group > 0 ? group * CACHED / 2 : 16 * CACHED) / step.depth & ~3;
+      most =
+          step.rows == 1 && group == 0 ? RowJob.MAX_ROWS : Math.clamp(cached, 4, RowJob.MAX_ROWS);
+    }
     job.count = step.depth;
     job.sums = worker.sums.floats(0);
     job.plane = step.rows * step.pitch;

@@ -57,6 +57,15 @@ public final class RowJob {
   /** For a cosine: the squared norms of the rows, then of the vector, follow at this distance. */
   public int plane;
 
+  /** Room for the lanes of four rows' sums, and of their norms, on their way to {@link Folds}. */
+  public final float[] lanes = new float[3 * 4 * 16];
+
+  /** Room for a vector of small integers split into 16-bit lanes, and for a correction to each. */
+  public final short[] fields = new short[2 * MAX_COUNT];
+
+  /** Room for a vector of floats with each 32 split into the even ones and the odd ones. */
+  public final float[] halves = new float[MAX_COUNT];
+
   /** Makes an empty job. */
   public RowJob() {}
 

@@ -11,12 +11,6 @@ import jdk.incubator.vector.VectorShuffle;
 
 /** Constant lane patterns. Usable only if {@link Spi#VECTORS}. */
 public final class Shuffles {
-  /** Every second lane. */
-  public static final VectorMask<Float> ODD_1 = VectorMask.fromLong(FLOATS, 0xAAAA);
-
-  /** Every second pair of lanes. */
-  public static final VectorMask<Float> ODD_2 = VectorMask.fromLong(FLOATS, 0xCCCC);
-
   /** The lanes from the ninth on. */
   public static final VectorMask<Float> PAST_8 = VectorMask.fromLong(FLOATS, 0xFF00);
 

@@ -100,7 +100,8 @@ final class ProductDrawer {
     String known = known(a) + known(b) + (y.slot().carrier() == Carrier.TENSOR ? axes.y : "");
     int block = Math.max(a.slot().storage().blockLength(), b.slot().storage().blockLength());
     Extents extents = parts.extents(all, known, 'k', block);
-    boolean wrapSum = wide || (integerSum && dice.percent(10));
+    boolean wrapSum =
+        wide || (integerSum && dice.percent(10) && (metric == null || metric == Metric.SQUARED_L2));
     Order order = !integerSum && !quantized && dice.percent(15) ? Order.SEQUENTIAL : Order.ANY;
     return new Product(metric, a, b, y, extents, wrapSum, order);
   }

@@ -107,9 +107,13 @@ final class ProductReference implements Reference {
       double[] codes = buffer.values();
       double[] zero = trial.spread(input, input.zero(), own);
       float[] factors = trial.factors(input, own);
+      // As the manual says, 4-bit codes count from the middle of their range.
+      int middle = input.slot().storage() == DType.U4 ? 8 : 0;
       Arrays.setAll(
           magnitudes,
-          i -> (Math.abs(codes[elements[i]]) + Math.abs(zero[i])) * Math.abs(factors[i]));
+          i ->
+              (Math.abs(codes[elements[i]] - middle) + Math.abs(zero[i] - middle))
+                  * Math.abs(factors[i]));
     }
     return magnitudes;
   }

@@ -20,12 +20,7 @@ final class BlockRowsClass extends ScaledRowsClass {
   }
 
   @Override
-  void prepare(Code code, boolean vectors) {}
-
-  @Override
-  void loadX(Code code) {
-    loadHalves(code);
-  }
+  void prepare(Code code, int rows) {}
 
   @Override
   Place block(Code code, Place row, String suffix) {

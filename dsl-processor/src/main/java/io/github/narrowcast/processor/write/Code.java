@@ -3,6 +3,7 @@ package io.github.narrowcast.processor.write;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import javax.lang.model.element.Modifier;
 
 /**
@@ -10,9 +11,20 @@ import javax.lang.model.element.Modifier;
  * types and constants. No name of the user's passes through here.
  */
 final class Code {
+  /**
+   * In a JVM that has run other vector code, C2 allocates the vectors of the later operations in a
+   * method with many more calls than this: it is past its budget for inlining, and no longer prunes
+   * the checks of species.
+   */
+  static final int MAX_VECTOR_CALLS = 44;
+
+  private static final Pattern CALL =
+      Pattern.compile("(?<!Headers|Float|Spi)\\.(?!get|length|isNative|reinterpretAs)\\w+\\(");
+
   private final Vocabulary vocabulary;
   private final String vectors;
   private final CodeBlock.Builder block = CodeBlock.builder();
+  private long calls;
 
   /** Starts a body in which {@code Vectors} stands for the class named {@code vectors}. */
   Code(Vocabulary vocabulary, String vectors) {
@@ -53,7 +65,12 @@ final class Code {
     return (power ? "0x1p" + exponent : Float.toString(rounded)) + "f";
   }
 
+  boolean isSmall() {
+    return calls <= MAX_VECTOR_CALLS;
+  }
+
   Code line(String format, Object... arguments) {
+    calls += CALL.matcher(format(format, arguments)).results().count();
     block.addStatement(
         vocabulary.resolve(format(format, arguments).replace("Vectors.", vectors + ".")));
     return this;

@@ -88,9 +88,12 @@ final class DotClass extends LoopClass {
 
     if (!sum.sequential()) {
       Code vectors = code();
-      Sums sums = new Sums(sum, vectors, x, List.of(w));
-      sums.write();
-      kinds.forEach(kind -> vectors.let(type, kind.variable, "%s", sums.reduce(kind).getFirst()));
+      Sums sums = new Sums(sum, vectors, x, List.of(w), false);
+      sums.mainLoop();
+      if (sums.leavesVectors()) {
+        sums.vectorLoop();
+      }
+      kinds.forEach(kind -> vectors.let(type, kind.variable, "%s", sums.reduce(kind)));
       if (!sums.leavesNoTail()) {
         vectors.open("if (i < %s)", sum.depth() == 0 ? "count" : sum.depth());
         vectors.line("return finish(%s, i, %s)", operands, totals).close();

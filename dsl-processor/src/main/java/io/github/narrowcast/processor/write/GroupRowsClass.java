@@ -6,6 +6,7 @@ import io.github.narrowcast.DType;
 import io.github.narrowcast.processor.plan.LoopPlan;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the loop that streams rows whose scales and zero points the runtime has read into runs.
@@ -29,32 +30,36 @@ final class GroupRowsClass extends ScaledRowsClass {
   }
 
   @Override
-  void prepare(Code code, boolean vectors) {
+  void prepare(Code code, int rows) {
     code.let("float[]", "scales", "job.scales");
     if (plan.w().zero()) {
       code.let("float[]", "zeros", "job.zeros");
     }
-    for (int r = 0; vectors && r < 4; r++) {
-      code.let("int", "group" + r, "%s * job.groups", Code.term(row(r)));
+    for (int r = 0; r < rows; r++) {
+      code.let("int", "group" + r, "%s * job.groups", Code.term(Quads.row(r)));
     }
   }
 
+  /**
+   * A byte of w holds neighbours, so x is split into its even and odd elements, once for all rows.
+   */
   @Override
-  void loadX(Code code) {
+  @Nullable Code splitX() {
     if (dtype.bits() > 4) {
-      loadHalves(code);
-      return;
+      return null;
     }
-    code.comment("A byte of w holds neighbours, so x is split into its even and odd elements.");
-    for (String half : List.of("low", "high")) {
-      code.let(
-          "IntVector",
-          half,
-          "FloatVector.fromArray(FLOATS, xs, xAt + 32 * block + 2 * j%s).reinterpretAsInts()",
-          half.equals("low") ? "" : " + LANES");
-    }
-    code.let("FloatVector", "xa", "EVENS.selectFrom(low, high).reinterpretAsFloats()");
-    code.let("FloatVector", "xb", "ODDS.selectFrom(low, high).reinterpretAsFloats()");
+    Code code = code();
+    code.let("int", "xAt", "(int) job.xStarts[0]");
+    code.open("for (int i = 0; i < (job.count & -32); i += 2 * LANES)");
+    code.let("IntVector", "low", "FloatVector.fromArray(FLOATS, xs, xAt + i).reinterpretAsInts()");
+    code.let(
+        "IntVector",
+        "high",
+        "FloatVector.fromArray(FLOATS, xs, xAt + i + LANES).reinterpretAsInts()");
+    code.let("int", "to", "(i & -32) + (i & 31) / 2");
+    code.line("EVENS.selectFrom(low, high).reinterpretAsFloats().intoArray(job.halves, to)");
+    code.line("ODDS.selectFrom(low, high).reinterpretAsFloats().intoArray(job.halves, to + 16)");
+    return code.close();
   }
 
   /** The scale or zero point of each lane of one of a row's two vectors. */

@@ -64,11 +64,6 @@ abstract class LoopClass {
         + storage.name().substring(1).toLowerCase(Locale.ROOT).replace("_", "");
   }
 
-  /** Spells the number of one of the four rows that a loop takes together. */
-  static String row(int offset) {
-    return offset == 0 ? "row" : "row + " + offset;
-  }
-
   final Code code() {
     return new Code(vocabulary, vectors);
   }

@@ -5,9 +5,10 @@ import io.github.narrowcast.processor.plan.LoopPlan.Memory;
 import io.github.narrowcast.processor.plan.LoopPlan.Sum;
 import io.github.narrowcast.processor.write.Sums.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
-/** Writes the loop that streams rows along k: four against one x, or each against its own. */
+/** Writes the loop that streams rows along k: all against one x, or each against its own. */
 final class RowsClass extends LoopClass {
   private static final String ADD_INT =
       "job.sums[%1$s] =\nFloat.intBitsToFloat(Float.floatToRawIntBits(job.sums[%1$s]) + %2$s)";
@@ -70,13 +71,15 @@ final class RowsClass extends LoopClass {
     return "job.at + " + plane + row;
   }
 
-  private void locateX(Code code) {
+  private void locateX(Code code, boolean reads) {
     String entry = paired ? "[row]" : "[0]";
     if (sum.depth() == 0) {
       code.let("int", "count", "job.count");
     }
-    code.let("int", "xAt", "%s", x.units("job.xStarts" + entry));
-    if (sum.x().zero()) {
+    if (reads) {
+      code.let("int", "xAt", "%s", x.units("job.xStarts" + entry));
+    }
+    if (reads && sum.x().zero()) {
       code.let("int", "xZero", "(int) job.xZeros%s", entry);
     }
   }
@@ -95,16 +98,10 @@ final class RowsClass extends LoopClass {
     if (sum.sequential()) {
       code.open("for (int row = 0; row < job.rows; row++)");
     } else {
-      code.let("int", "done", "0");
-      code.open(
-          "for (int row = 0; Spi.VECTORS && %s < job.rows; row++)", paired ? "row" : "4 * row");
-      code.line("done = Vectors.run(xs, ws, job, row)").close();
+      writeVectors(code, w);
       code.open("for (int row = 0; done < job.count && row < job.rows; row++)");
-      List<String> withRow = new ArrayList<>(parameters);
-      withRow.add("int row");
-      addVector(vectors(w).method("int", "run", withRow));
     }
-    locateX(code);
+    locateX(code, true);
     locateW(code, w, "row", "");
     for (Kind kind : Sums.kinds(sum)) {
       String start = sum.integers() ? "0" : "job.sums[" + entry(kind, "row") + "]";
@@ -117,34 +114,55 @@ final class RowsClass extends LoopClass {
     add(code.close().method("void", "run", parameters));
   }
 
-  private static String spaced(int row) {
-    return row == 0 ? "row" : row == 1 ? "row + apart" : "row + " + row + " * apart";
+  private void writeVectors(Code code, Place w) {
+    int rows = paired ? 1 : Quads.rows(count -> vectors(w, count, true));
+    Code split = code();
+    Sums sums = new Sums(sum, split, x, Collections.nCopies(rows, w), !paired);
+    boolean rest = sums.leavesVectors();
+    if (sums.splitsX()) {
+      code.open("if (Spi.VECTORS)").line("Vectors.split(xs, job)").close();
+    }
+    if (sums.splitsX() && !w.isSegment()) {
+      locateX(split, true);
+      sums.splitX();
+      addVector(split.method("void", "split", List.of(x.type() + " xs", "RowJob job")));
+    }
+    Quads.loop(code, rows, !sums.splitsX(), rest, sum.integers(), Sums.kinds(sum).size());
+    String xType = sums.splitsX() ? null : x.type();
+    addVector(vectors(w, rows, true).method("int", "run", Quads.parameters(xType, w.type(), rows)));
+    if (rest) {
+      List<String> parameters = Quads.parameters(x.type(), w.type(), rows);
+      parameters.add("int done");
+      addVector(vectors(w, rows, false).method("int", "rest", parameters));
+    }
   }
 
-  private Code vectors(Place w) {
+  private static String lanes(Kind kind, int row) {
+    return Quads.lanes(List.of(Kind.values()).indexOf(kind), row);
+  }
+
+  /** The main loop, or the one that goes on from the lanes that it left. */
+  private Code vectors(Place w, int count, boolean main) {
     Code code = code();
-    locateX(code);
-    if (!paired) {
-      code.comment(
-          "Rows far apart are four steady streams to the prefetcher; neighbours would confuse it.");
-      code.let("int", "apart", "(job.rows + 3) / 4");
-    }
+    locateX(code, !main || !new Sums(sum, code, x, List.of(w), !paired).splitsX());
     List<Place> rows = new ArrayList<>();
-    for (int r = 0; r < (paired ? 1 : 4); r++) {
-      rows.add(locateW(code, w, spaced(r), paired ? "" : Integer.toString(r)));
+    for (int r = 0; r < count; r++) {
+      rows.add(locateW(code, w, Quads.row(r), count == 1 ? "" : Integer.toString(r)));
     }
-    Sums sums = new Sums(sum, code, x, rows);
-    sums.write();
+    Sums sums = new Sums(sum, code, x, rows, !paired);
+    if (main) {
+      sums.mainLoop();
+    } else {
+      String ints = sum.integers() ? ".reinterpretAsInts()" : "";
+      sums.start(
+          "done", (kind, r) -> "FloatVector.fromArray(FLOATS, " + lanes(kind, r) + ")" + ints);
+      sums.vectorLoop();
+    }
     for (Kind kind : Sums.kinds(sum)) {
-      List<String> totals = sums.reduce(kind);
-      if (totals.size() < rows.size()) {
-        totals =
-            List.of(
-                code.let(sum.integers() ? "int" : "float", kind.variable, "%s", totals.getFirst()));
-      }
-      for (int r = 0; r < rows.size(); r++) {
-        String total = totals.get(Math.min(r, totals.size() - 1));
-        code.line(sum.integers() ? ADD_INT : "job.sums[%s] += %s", entry(kind, spaced(r)), total);
+      for (int r = 0; r < count; r++) {
+        code.line(
+            "%s%s.intoArray(%s)",
+            sums.total(kind, r), sum.integers() ? ".reinterpretAsFloats()" : "", lanes(kind, r));
       }
     }
     return code.line("return i");

@@ -9,11 +9,12 @@ import io.github.narrowcast.Storage;
 import io.github.narrowcast.processor.plan.LoopPlan.Memory;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a loop that streams four block-scaled rows against floats, 32 elements at a time. Each
- * weight becomes its exact f32 value in a register. A pass of the innermost loop takes two vectors
- * of weights from each row, and {@code j} counts from 0 to 16.
+ * Writes a loop that streams block-scaled rows against floats, 32 elements at a time. Each weight
+ * becomes its exact f32 value in a register. A pass of the innermost loop takes two vectors of
+ * weights from each row, and {@code j} counts from 0 to 16.
  */
 abstract class ScaledRowsClass extends LoopClass {
   private final Storage storage;
@@ -25,11 +26,13 @@ abstract class ScaledRowsClass extends LoopClass {
     this.memories = memories;
   }
 
-  /** Declares what all rows share, before the loops. */
-  abstract void prepare(Code code, boolean vectors);
+  /** Declares what comes before the loops, for so many rows of vectors: 0 for the scalar loop. */
+  abstract void prepare(Code code, int rows);
 
-  /** Declares the two vectors {@code xa} and {@code xb}. */
-  abstract void loadX(Code code);
+  /** The body of a method that reorders each block of x into the job, if the weights need that. */
+  @Nullable Code splitX() {
+    return null;
+  }
 
   /** Returns the two vectors of one row's weights. The place starts at the current block. */
   abstract List<String> weights(Code code, Place block, int row);
@@ -76,11 +79,17 @@ abstract class ScaledRowsClass extends LoopClass {
 
   private void run(Place w) {
     Code code = code();
-    code.let("int", "done", "0");
-    code.open("for (int row = 0; Spi.VECTORS && row < job.rows; row += 4)");
-    code.line("done = Vectors.run(xs, ws, job, row)").close();
+    int rows = Quads.rows(count -> vectors(w, count));
+    Code split = splitX();
+    if (split != null) {
+      code.open("if (Spi.VECTORS)").line("Vectors.split(xs, job)").close();
+    }
+    if (split != null && !w.isSegment()) {
+      addVector(split.method("void", "split", List.of("float[] xs", "RowJob job")));
+    }
+    Quads.loop(code, rows, split == null, false, false, 1);
     code.let("int", "xAt", "(int) job.xStarts[0]");
-    prepare(code, false);
+    prepare(code, 0);
     code.open("for (int row = 0; done < job.count && row < job.rows; row++)");
     code.let(w.startType(), "start", "%s", w.units("job.wStarts[row]"));
     code.let("float", "sum", "0");
@@ -88,9 +97,9 @@ abstract class ScaledRowsClass extends LoopClass {
     code.line("job.sums[job.at + row] += sum").close();
     add(code.method("void", "run", List.of("float[] xs", w.type() + " ws", "RowJob job")));
     addVector(
-        vectors(w)
+        vectors(w, rows)
             .method(
-                "int", "run", List.of("float[] xs", w.type() + " ws", "RowJob job", "int row")));
+                "int", "run", Quads.parameters(split == null ? "float[]" : null, w.type(), rows)));
   }
 
   /** Declares where a row's current block starts. */
@@ -106,42 +115,44 @@ abstract class ScaledRowsClass extends LoopClass {
     return row.from("at" + suffix);
   }
 
-  private Code vectors(Place w) {
+  private Code vectors(Place w, int rows) {
     Code code = code();
     w.requireNative(code);
-    code.let("int", "xAt", "(int) job.xStarts[0]");
-    prepare(code, true);
+    boolean splits = splitX() != null;
+    if (splits) {
+      code.let("float[]", "xs", "job.halves");
+    } else {
+      code.let("int", "xAt", "(int) job.xStarts[0]");
+    }
+    prepare(code, rows);
     List<String> sums = new ArrayList<>();
-    for (int r = 0; r < 4; r++) {
-      code.let(w.startType(), "start" + r, "%s", w.units("job.wStarts[" + row(r) + "]"));
+    for (int r = 0; r < rows; r++) {
+      code.let(w.startType(), "start" + r, "%s", w.units("job.wStarts[" + Quads.row(r) + "]"));
       sums.add(code.let("FloatVector", "sums" + r, "FloatVector.zero(FLOATS)"));
     }
     code.comment("Four lanes load eight bytes, so they leave the end of a row to the scalar loop.");
     code.let("int", "blocks", "(job.count - (LANES == 4 ? 8 : 0)) / 32");
     code.open("for (int block = 0; block < blocks; block++)");
     List<Place> blocks = new ArrayList<>();
-    for (int r = 0; r < 4; r++) {
+    for (int r = 0; r < rows; r++) {
       blocks.add(block(code, w.from("start" + r), Integer.toString(r)));
     }
     code.open("for (int j = 0; j < 16; j += LANES)");
-    loadX(code);
-    for (int r = 0; r < 4; r++) {
+    for (String half : List.of("a", "b")) {
+      String index =
+          (splits ? "" : "xAt + ") + (half.equals("a") ? "32 * block + j" : "32 * block + 16 + j");
+      code.let("FloatVector", "x" + half, "FloatVector.fromArray(FLOATS, xs, %s)", index);
+    }
+    for (int r = 0; r < rows; r++) {
       List<String> weights = weights(code, blocks.get(r), r);
       code.line("%1$s = xa.fma(%2$s, %1$s)", sums.get(r), weights.get(0));
       code.line("%1$s = xb.fma(%2$s, %1$s)", sums.get(r), weights.get(1));
     }
     code.close().close();
-    List<String> totals = Sums.reduce(code, "sums", sums);
-    for (int r = 0; r < 4; r++) {
-      code.line("job.sums[job.at + %s] += %s", row(r), totals.get(r));
+    for (int r = 0; r < rows; r++) {
+      code.line("%s.intoArray(%s)", sums.get(r), Quads.lanes(0, r));
     }
     return code.line("return 32 * blocks");
-  }
-
-  /** Declares x in order: elements {@code j} and {@code 16 + j} of the block. */
-  static void loadHalves(Code code) {
-    code.let("FloatVector", "xa", "FloatVector.fromArray(FLOATS, xs, xAt + 32 * block + j)");
-    code.let("FloatVector", "xb", "FloatVector.fromArray(FLOATS, xs, xAt + 32 * block + 16 + j)");
   }
 
   /**

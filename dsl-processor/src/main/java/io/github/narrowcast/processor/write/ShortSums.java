@@ -49,24 +49,35 @@ final class ShortSums {
     return sum.integers()
         && bits <= 8
         && bits == sum.w().dtype().bits()
+        && (bits == 8 || !sum.isCosine()) // Three sums of four fields make too long a method.
         && Sums.kinds(sum).stream().allMatch(kind -> termsPerShort(kind) > 0);
   }
 
-  void write() {
-    code.comment(
-        "Products are raised to be non-negative and summed in 16-bit lanes. Each pair of those");
-    code.comment("is added as one int, and its upper half again, from which the lower follows.");
-    for (Kind kind : Sums.kinds(sum)) {
-      sums.rowsOf(kind)
-          .forEach(
-              row -> code.let("IntVector", sums.total(kind, row) + "High", "IntVector.zero(INTS)"));
+  private void openLoop() {
+    if (sums.sharesX()) {
+      code.let("short[]", "fields", "job.fields");
     }
     code.open(
         "for (; i <= %s - %d * LANES; i += %2$d * LANES)", sums.count(), 32 / x.dtype().bits());
+  }
+
+  private static String field(int f) {
+    return f == 0 ? "i" : "i + " + 2 * f + " * LANES";
+  }
+
+  /**
+   * Writes the loop that splits an x which many rows share into its fields, once for all of them.
+   */
+  void split() {
+    code.let("int", "i", "0");
+    openLoop();
     List<String> xs = fields(sum.x(), x, "x", "xZero", false);
+    for (int f = 0; f < xs.size(); f++) {
+      code.line("%s.intoArray(fields, %s)", xs.get(f), field(f));
+    }
     if (liftsW()) {
       code.comment(
-          "Flipping a sign bit is cheaper than extending it; what that adds is taken out here.");
+          "Flipping a sign bit of w is cheaper than extending it; this takes out what that adds.");
       for (int first = 0; first < xs.size(); first += termsPerPair(Kind.MAIN)) {
         List<String> lifted =
             xs.subList(first, Math.min(first + termsPerPair(Kind.MAIN), xs.size() - 1));
@@ -81,7 +92,41 @@ final class ShortSums {
             total,
             (int) sum.w().dtype().min(),
             raise(Kind.MAIN));
+        code.line("raise%d.intoArray(fields, RowJob.MAX_COUNT + %s)", first, field(first));
       }
+    }
+    code.close();
+  }
+
+  void write() {
+    code.comment(
+        "Products are raised to be non-negative and summed in 16-bit lanes. Each pair of those");
+    code.comment("is added as one int, and its upper half again, from which the lower follows.");
+    for (Kind kind : Sums.kinds(sum)) {
+      sums.rowsOf(kind)
+          .forEach(
+              row -> code.let("IntVector", sums.total(kind, row) + "High", "IntVector.zero(INTS)"));
+    }
+    openLoop();
+    List<String> xs = new ArrayList<>();
+    if (sums.sharesX()) {
+      for (int f = 0; f < 16 / x.dtype().bits(); f++) {
+        xs.add(
+            code.let(
+                "ShortVector",
+                "x" + (char) ('a' + f),
+                "ShortVector.fromArray(SHORTS, fields, %s)",
+                field(f)));
+      }
+      for (int first = 0; liftsW() && first < xs.size(); first += termsPerPair(Kind.MAIN)) {
+        code.let(
+            "ShortVector",
+            "raise" + first,
+            "ShortVector.fromArray(SHORTS, fields, RowJob.MAX_COUNT + %s)",
+            field(first));
+      }
+    } else {
+      xs = fields(sum.x(), x, "x", "xZero", false);
     }
     for (int row = 0; row < rows.size(); row++) {
       List<String> ws =
@@ -109,7 +154,7 @@ final class ShortSums {
    * Whether the lower fields of w are read as unsigned, which pays when rows share the correction.
    */
   private boolean liftsW() {
-    return rows.size() > 1 && sum.metric() == null && sum.w().dtype().isSigned() && !sum.w().zero();
+    return sums.sharesX() && sum.metric() == null && sum.w().dtype().isSigned() && !sum.w().zero();
   }
 
   private int termsPerPair(Kind kind) {

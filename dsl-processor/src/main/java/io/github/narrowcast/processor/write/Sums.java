@@ -7,11 +7,11 @@ import io.github.narrowcast.Metric;
 import io.github.narrowcast.processor.plan.LoopPlan.Source;
 import io.github.narrowcast.processor.plan.LoopPlan.Sum;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
- * Writes the loops that sum a vector x against one or four rows of w, in registers.
+ * Writes the loops that sum a vector x against one, two or four rows of w, in registers.
  *
  * <p>Where both have the same narrow width, the main loop takes whole vectors of stored bits and
  * splits them into fields, which line up without a shuffle. Small integers are then multiplied in
@@ -36,13 +36,29 @@ final class Sums {
   private final Place x;
   private final List<Place> rows;
   private final ShortSums shorts;
+  private final boolean sharesX;
 
-  Sums(Sum sum, Code code, Place x, List<Place> rows) {
+  Sums(Sum sum, Code code, Place x, List<Place> rows, boolean sharesX) {
+    this.sharesX = sharesX;
     this.sum = sum;
     this.code = code;
     this.x = x;
     this.rows = rows;
     shorts = new ShortSums(this, sum, code, x, rows);
+  }
+
+  /** Whether the loop runs on many rows with the same x. */
+  boolean sharesX() {
+    return sharesX;
+  }
+
+  /** Whether the main loop reads x as {@link #splitX} left it, and not where it lies. */
+  boolean splitsX() {
+    return sharesX && shorts.fits();
+  }
+
+  void splitX() {
+    shorts.split();
   }
 
   String count() {
@@ -74,9 +90,12 @@ final class Sums {
     return x.dtype() == DType.BF16 && sum.w().dtype() == DType.BF16;
   }
 
-  /** One float sum needs several chains to hide the latency of its additions. */
+  /**
+   * One float sum needs several chains to hide the latency of its additions, unless widening does.
+   */
   private int chains() {
-    return rows.size() == 1 && !sum.integers() && !sum.isCosine() ? 4 : 1;
+    boolean cheap = x.dtype().exponentBits() == 8 && sum.w().dtype().exponentBits() == 8;
+    return rows.size() == 1 && cheap && !sum.integers() && !sum.isCosine() ? 4 : 1;
   }
 
   /** The vectors of 32-bit lanes that one pass of the main loop stands for. */
@@ -95,25 +114,41 @@ final class Sums {
         && (shorts.fits() || narrowest().dtype.bits() >= 16);
   }
 
-  /** Writes the loops, which leave {@code i} at the first element that they did not take. */
-  void write() {
+  /** Whether the main loop takes several vectors at a time, and may leave whole ones. */
+  boolean leavesVectors() {
+    return mainVectors() > 1 && !leavesNoTail();
+  }
+
+  /**
+   * Declares the sums, and {@code i}, which each loop leaves at the first element it did not take.
+   */
+  void start(String first, BiFunction<Kind, Integer, String> value) {
     x.requireNative(code);
     rows.getFirst().requireNative(code);
-    code.let("int", "i", "0");
-    String zero = sum.integers() ? "IntVector.zero(INTS)" : "FloatVector.zero(FLOATS)";
+    code.let("int", "i", "%s", first);
     for (Kind kind : kinds(sum)) {
-      rowsOf(kind).forEach(row -> code.let(vectorType(), total(kind, row), "%s", zero));
+      rowsOf(kind)
+          .forEach(row -> code.let(vectorType(), total(kind, row), "%s", value.apply(kind, row)));
     }
+  }
+
+  /** Starts from zero, and writes the loop that takes most elements. */
+  void mainLoop() {
+    start("0", (kind, row) -> sum.integers() ? "IntVector.zero(INTS)" : "FloatVector.zero(FLOATS)");
     if (shorts.fits()) {
       shorts.write();
     } else if (mainVectors() > 1) {
       floatLoop();
+    } else {
+      vectorLoop();
     }
-    if (mainVectors() == 1 || !leavesNoTail()) {
-      code.open("for (; i <= %s - %s; i += LANES)", count(), narrowest().reach());
-      inOrder("i", "", "");
-      code.close();
-    }
+  }
+
+  /** Writes the loop that takes one vector at a time. */
+  void vectorLoop() {
+    code.open("for (; i <= %s - %s; i += LANES)", count(), narrowest().reach());
+    inOrder("i", "", "");
+    code.close();
   }
 
   private void floatLoop() {
@@ -222,40 +257,19 @@ final class Sums {
     return List.of(kind == Kind.W_NORM ? ws : xs, kind == Kind.X_NORM ? xs : ws);
   }
 
-  /** Adds up the lanes of each row's sum, in a fixed order, and returns an expression per row. */
-  List<String> reduce(Kind kind) {
-    List<String> totals = rowsOf(kind).stream().map(row -> total(kind, row)).toList();
+  /** Adds up the lanes of a single row's sum, in the order of the runtime's folds. */
+  String reduce(Kind kind) {
+    String vector = total(kind, 0);
     if (sum.integers()) {
-      return totals.stream().map(total -> total + ".reduceLanes(ADD)").toList();
+      return vector + ".reduceLanes(ADD)";
     }
-    return reduce(code, kind.variable + "s", totals);
-  }
-
-  /** Adds up the lanes of one or four float vectors. Four share their shuffles, in a new local. */
-  static List<String> reduce(Code code, String name, List<String> totals) {
-    String folded = totals.getFirst();
-    if (totals.size() == 4) {
-      String merge =
-          "%1$s.blend(%2$s, ODD_%3$d).add(%2$s.blend(%1$s, ODD_%3$d).rearrange(SWAP_%3$d))";
-      String low = code.let("FloatVector", name + "01", merge, totals.get(0), totals.get(1), 1);
-      String high = code.let("FloatVector", name + "23", merge, totals.get(2), totals.get(3), 1);
-      folded = code.let("FloatVector", name, merge, low, high, 2);
-    }
-    fold(code, folded, totals.size());
-    UnaryOperator<String> owner = folded::concat;
-    return IntStream.range(0, totals.size())
-        .mapToObj(lane -> owner.apply(".lane(" + lane + ")"))
-        .toList();
-  }
-
-  /** Adds lanes together until each of the first {@code kept} holds a whole sum. */
-  private static void fold(Code code, String vector, int kept) {
-    for (int distance = kept; distance < 16; distance *= 2) {
+    for (int distance = 1; distance < 16; distance *= 2) {
       String step = format("%1$s.add(%1$s.rearrange(SWAP_%2$d))", vector, distance);
       code.line(
           "%s = %s",
           vector, distance < 4 ? step : format("LANES > %d ? %s : %s", distance, step, vector));
     }
+    return vector + ".lane(0)";
   }
 
   /** Writes the scalar loop from element {@code from}, adding to locals named after the kinds. */

@@ -48,8 +48,8 @@ final class Vocabulary {
     declare(
         types,
         SPI,
-        "Spi Direct Headers Layouts Role Trait Kernel Call Convert Unpack RowLoop RowJob ColumnLoop"
-            + " Epilogue");
+        "Spi Folds Direct Headers Layouts Role Trait Kernel Call Convert Unpack RowLoop RowJob"
+            + " ColumnLoop Epilogue");
     for (DType dtype : DType.values()) {
       declare(types, "io.github.narrowcast.scalar", dtype.typeName());
     }
@@ -74,8 +74,7 @@ final class Vocabulary {
             ClassName.get(SPI, "Swaps"),
             "SWAP_1 SWAP_2 SWAP_4 SWAP_8",
             ClassName.get(SPI, "Shuffles"),
-            "ODD_1 ODD_2 NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4"
-                + " F4_VALUES PAST_8 EVENS ODDS BYTE_SHIFTS");
+            "NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4" + " F4_VALUES PAST_8 EVENS ODDS BYTE_SHIFTS");
     Map<String, ClassName> constants = new HashMap<>();
     owners.forEach(
         (owner, names) ->

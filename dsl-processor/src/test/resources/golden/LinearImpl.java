@@ -5,12 +5,6 @@ import static io.github.narrowcast.spi.Lanes.INTS;
 import static io.github.narrowcast.spi.Lanes.LANES;
 import static io.github.narrowcast.spi.Lanes.LANE_SHORTS;
 import static io.github.narrowcast.spi.Lanes.SHORTS;
-import static io.github.narrowcast.spi.Shuffles.ODD_1;
-import static io.github.narrowcast.spi.Shuffles.ODD_2;
-import static io.github.narrowcast.spi.Swaps.SWAP_1;
-import static io.github.narrowcast.spi.Swaps.SWAP_2;
-import static io.github.narrowcast.spi.Swaps.SWAP_4;
-import static io.github.narrowcast.spi.Swaps.SWAP_8;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.S2I;
 
@@ -19,6 +13,7 @@ import io.github.narrowcast.Threads;
 import io.github.narrowcast.scalar.BFloat16;
 import io.github.narrowcast.spi.Call;
 import io.github.narrowcast.spi.Convert;
+import io.github.narrowcast.spi.Folds;
 import io.github.narrowcast.spi.Kernel;
 import io.github.narrowcast.spi.Role;
 import io.github.narrowcast.spi.RowJob;
@@ -141,8 +136,16 @@ public final class LinearImpl implements Linear {
 
     static void run(short[] xs, short[] ws, RowJob job) {
       int done = 0;
-      for (int row = 0; Spi.VECTORS && 4 * row < job.rows; row++) {
-        done = Bf16ByBf16RowsVectors.run(xs, ws, job, row);
+      int apart = (job.rows + 3) / 4;
+      for (int first = 0; Spi.VECTORS && first < apart; first++) {
+        for (int slot = 0; slot < 4 && first + slot * apart < job.rows; slot += 4) {
+          int row = first + slot * apart;
+          done = Bf16ByBf16RowsVectors.run(xs, ws, job, slot, row, apart);
+          if (done <= job.count - 16) {
+            done = Bf16ByBf16RowsVectors.rest(xs, ws, job, slot, row, apart, done);
+          }
+        }
+        Folds.floats(job.lanes, 0, job.sums, job.at + first, apart);
       }
       for (int row = 0; done < job.count && row < job.rows; row++) {
         int count = job.count;
@@ -159,11 +162,9 @@ public final class LinearImpl implements Linear {
     }
 
     private static final class Bf16ByBf16RowsVectors {
-      static int run(short[] xs, short[] ws, RowJob job, int row) {
+      static int run(short[] xs, short[] ws, RowJob job, int slot, int row, int apart) {
         int count = job.count;
         int xAt = (int) job.xStarts[0];
-        // Rows far apart are four steady streams to the prefetcher; neighbours would confuse it.
-        int apart = (job.rows + 3) / 4;
         int wAt0 = (int) job.wStarts[row];
         int wAt1 = (int) job.wStarts[row + apart];
         int wAt2 = (int) job.wStarts[row + 2 * apart];
@@ -198,6 +199,25 @@ public final class LinearImpl implements Linear {
           FloatVector w3Odd = w3.and(0xFFFF0000).reinterpretAsFloats();
           sums3 = xOdd.fma(w3Odd, sums3);
         }
+        sums0.intoArray(job.lanes, slot * LANES);
+        sums1.intoArray(job.lanes, (slot + 1) * LANES);
+        sums2.intoArray(job.lanes, (slot + 2) * LANES);
+        sums3.intoArray(job.lanes, (slot + 3) * LANES);
+        return i;
+      }
+
+      static int rest(short[] xs, short[] ws, RowJob job, int slot, int row, int apart, int done) {
+        int count = job.count;
+        int xAt = (int) job.xStarts[0];
+        int wAt0 = (int) job.wStarts[row];
+        int wAt1 = (int) job.wStarts[row + apart];
+        int wAt2 = (int) job.wStarts[row + 2 * apart];
+        int wAt3 = (int) job.wStarts[row + 3 * apart];
+        int i = done;
+        FloatVector sums0 = FloatVector.fromArray(FLOATS, job.lanes, slot * LANES);
+        FloatVector sums1 = FloatVector.fromArray(FLOATS, job.lanes, (slot + 1) * LANES);
+        FloatVector sums2 = FloatVector.fromArray(FLOATS, job.lanes, (slot + 2) * LANES);
+        FloatVector sums3 = FloatVector.fromArray(FLOATS, job.lanes, (slot + 3) * LANES);
         for (; i <= count - LANES; i += LANES) {
           IntVector xCodes = (IntVector) ShortVector.fromArray(LANE_SHORTS, xs, xAt + i).convertShape(S2I, INTS, 0);
           FloatVector x = xCodes.lanewise(LSHL, 16).reinterpretAsFloats();
@@ -214,15 +234,10 @@ public final class LinearImpl implements Linear {
           FloatVector w3 = w3Codes.lanewise(LSHL, 16).reinterpretAsFloats();
           sums3 = x.fma(w3, sums3);
         }
-        FloatVector sums01 = sums0.blend(sums1, ODD_1).add(sums1.blend(sums0, ODD_1).rearrange(SWAP_1));
-        FloatVector sums23 = sums2.blend(sums3, ODD_1).add(sums3.blend(sums2, ODD_1).rearrange(SWAP_1));
-        FloatVector sums = sums01.blend(sums23, ODD_2).add(sums23.blend(sums01, ODD_2).rearrange(SWAP_2));
-        sums = LANES > 4 ? sums.add(sums.rearrange(SWAP_4)) : sums;
-        sums = LANES > 8 ? sums.add(sums.rearrange(SWAP_8)) : sums;
-        job.sums[job.at + row] += sums.lane(0);
-        job.sums[job.at + row + apart] += sums.lane(1);
-        job.sums[job.at + row + 2 * apart] += sums.lane(2);
-        job.sums[job.at + row + 3 * apart] += sums.lane(3);
+        sums0.intoArray(job.lanes, slot * LANES);
+        sums1.intoArray(job.lanes, (slot + 1) * LANES);
+        sums2.intoArray(job.lanes, (slot + 2) * LANES);
+        sums3.intoArray(job.lanes, (slot + 3) * LANES);
         return i;
       }
     }

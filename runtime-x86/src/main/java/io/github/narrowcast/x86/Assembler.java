@@ -12,7 +12,10 @@ import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Writes one routine of a {@link NativeCode#shape}: its frame, its tables, its branches and its
@@ -23,7 +26,7 @@ import java.util.Arrays;
  */
 final class Assembler implements CodeWriter {
   /** Where the instructions start; the tables lie before them. */
-  static final int ENTRY = 512;
+  static final int ENTRY = 2048;
 
   /** Free for passing a value from one instruction to the next. */
   static final Reg RAX = new Reg(Register.RAX);
@@ -61,6 +64,7 @@ final class Assembler implements CodeWriter {
 
   private final ByteBuffer out = ByteBuffer.allocate(MAX_BYTES).order(ByteOrder.LITTLE_ENDIAN);
   private final Encoder encoder = new Encoder(64, this);
+  private final Map<IntBuffer, Mem> tables = new HashMap<>();
   private int tableBytes;
   private int sparesTaken;
 
@@ -103,11 +107,16 @@ final class Assembler implements CodeWriter {
     return RSP.at(0);
   }
 
-  /** Stores constants beside the code. */
+  /** Stores constants beside the code, once however often they are asked for. */
   Mem table(int[] words) {
-    Mem table = new Mem(Register.RIP, Register.NONE, 1, tableBytes);
-    out.slice(tableBytes, ENTRY - tableBytes).order(out.order()).asIntBuffer().put(words);
-    tableBytes += words.length * Integer.BYTES;
+    IntBuffer contents = IntBuffer.wrap(words.clone());
+    Mem table = tables.get(contents);
+    if (table == null) {
+      table = new Mem(Register.RIP, Register.NONE, 1, tableBytes);
+      tables.put(contents, table);
+      out.slice(tableBytes, ENTRY - tableBytes).order(out.order()).asIntBuffer().put(words);
+      tableBytes += words.length * Integer.BYTES;
+    }
     return table;
   }
 
@@ -176,6 +185,12 @@ final class Assembler implements CodeWriter {
     return out.position();
   }
 
+  /** Jumps forward, whatever holds. */
+  int skip() {
+    repeat(out.position());
+    return out.position();
+  }
+
   void land(int skip) {
     out.putInt(skip - Integer.BYTES, out.position() - skip);
   }
@@ -183,6 +198,10 @@ final class Assembler implements CodeWriter {
   /** Returns the start of a loop, for {@link #repeatIf}. */
   int loop() {
     return out.position();
+  }
+
+  void repeat(int loop) {
+    encode(Instruction.createBranch(Code.JMP_REL32_64, loop));
   }
 
   void repeatIf(int loop, Operand left, Condition condition, int right) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
   private static final int OSXSAVE = 1 << 27;
-  private static final int FMA_AVX_OSXSAVE = 1 << 12 | 1 << 28 | OSXSAVE;
+  private static final int FMA_AVX_F16C_OSXSAVE = 1 << 12 | 1 << 28 | 1 << 29 | OSXSAVE;
   private static final int AVX2 = 1 << 5;
   private static final int AVX512_F_DQ_BW_VL = 1 << 16 | 1 << 17 | 1 << 30 | 1 << 31;
   private static final int AVX512_VNNI = 1 << 11;
@@ -45,7 +45,7 @@ record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
   /** Returns the best target that is no higher than the cap, or null if there is none. */
   @Nullable Target best(Level cap) {
     if (cap == Level.OFF
-        || !has(basic, FMA_AVX_OSXSAVE)
+        || !has(basic, FMA_AVX_F16C_OSXSAVE)
         || !has(extendedB, AVX2)
         || !has(savedState, YMM_STATE)) {
       return null;

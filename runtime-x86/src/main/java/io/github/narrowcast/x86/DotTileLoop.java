@@ -17,8 +17,8 @@ final class DotTileLoop extends TileLoop {
   /** By copy, row and vector. Steps take turns among the copies. */
   private final Reg[][][] sums;
 
-  DotTileLoop(Simd simd, boolean bf16, int rows, boolean add) {
-    super(simd, rows, add);
+  DotTileLoop(Simd simd, boolean bf16, int rows, int vectors, boolean add) {
+    super(simd, rows, vectors, add);
     multiplier = bf16 ? Multiplier.ofBf16(simd) : Multiplier.ofBytes(simd);
     left = simd.vectors(multiplier.parts());
     right = simd.vectors(vectors, multiplier.parts());

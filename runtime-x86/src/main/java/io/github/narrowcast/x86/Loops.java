@@ -1,18 +1,22 @@
 package io.github.narrowcast.x86;
 
+import io.github.narrowcast.Format;
+import io.github.narrowcast.tile.BlockLayout;
 import io.github.narrowcast.tile.RowProducts.Moments;
 import io.github.narrowcast.tile.ScaledLayout;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** The loops of one target. Each is made once, and asking for it again allocates nothing. */
+@SuppressWarnings("EnumOrdinal") // Indexes into tables that live no longer than the JVM.
 final class Loops {
   private static final int MOMENTS = Moments.values().length;
 
   private final Target target;
   private final AtomicReferenceArray<NativeTile> dotTiles = new AtomicReferenceArray<>(2);
   private final AtomicReferenceArray<NativeTile> scaledTiles = new AtomicReferenceArray<>(8);
-  private final AtomicReferenceArray<NativeScaledDot> scaledDots = new AtomicReferenceArray<>(2);
+  private final AtomicReferenceArray<NativeBlockProducts> blockProducts =
+      new AtomicReferenceArray<>(Format.values().length);
   private final AtomicReferenceArray<NativeRowProducts> rowProducts =
       new AtomicReferenceArray<>(4 * MOMENTS);
 
@@ -43,13 +47,14 @@ final class Loops {
     return known != null ? known : keep(scaledTiles, slot, NativeTile.scaled(target, layout));
   }
 
-  NativeScaledDot scaledDot(int group) {
-    int slot = either("group", group, 16, 32);
-    NativeScaledDot known = scaledDots.get(slot);
-    return known != null ? known : keep(scaledDots, slot, new NativeScaledDot(target, group));
+  NativeBlockProducts blockProducts(Format format) {
+    int slot = format.ordinal();
+    NativeBlockProducts known = blockProducts.get(slot);
+    return known != null
+        ? known
+        : keep(blockProducts, slot, new NativeBlockProducts(target, BlockLayout.of(format)));
   }
 
-  @SuppressWarnings("EnumOrdinal") // An index into a table that lives no longer than the JVM.
   NativeRowProducts rowProducts(int bits, boolean signed, Moments moments) {
     int slot = (2 * either("bits", bits, 4, 8) + bit(signed)) * MOMENTS + moments.ordinal();
     NativeRowProducts known = rowProducts.get(slot);

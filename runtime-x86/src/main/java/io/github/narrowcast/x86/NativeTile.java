@@ -6,6 +6,7 @@ import static java.lang.foreign.MemorySegment.ofArray;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
 import java.lang.invoke.MethodHandle;
+import org.jspecify.annotations.Nullable;
 
 /** A tile with one routine for each row count, with and without adding to C. */
 final class NativeTile implements Tile {
@@ -15,7 +16,7 @@ final class NativeTile implements Tile {
   private static final long WORD = Float.BYTES;
 
   private interface Writer {
-    void write(Simd simd, int rows, boolean add);
+    void write(Simd simd, int rows, int vectors, boolean add);
   }
 
   private final int maxRows;
@@ -28,7 +29,16 @@ final class NativeTile implements Tile {
   private final int stepsPerCall;
   private final Routine[] routines;
 
-  private NativeTile(Target target, int maxRows, int aWords, int bWords, Writer writer) {
+  /** The tile that computes one vector less of each panel, and the columns that it reaches. */
+  private final @Nullable NativeTile narrower;
+
+  private final int narrowerColumns;
+
+  private NativeTile(
+      Target target, int maxRows, int vectors, int aWords, int bWords, Writer writer) {
+    narrower =
+        vectors == 1 ? null : new NativeTile(target, maxRows, vectors - 1, aWords, bWords, writer);
+    narrowerColumns = (vectors - 1) * target.vectorWords();
     this.maxRows = maxRows;
     columns = TileLoop.vectors(target) * target.vectorWords();
     aStep = aWords;
@@ -38,7 +48,7 @@ final class NativeTile implements Tile {
     for (int i = 0; i < routines.length; i++) {
       int rows = i / 2 + 1;
       boolean add = i % 2 == 1;
-      routines[i] = new Routine(target, simd -> writer.write(simd, rows, add));
+      routines[i] = new Routine(target, simd -> writer.write(simd, rows, vectors, add));
     }
   }
 
@@ -46,18 +56,20 @@ final class NativeTile implements Tile {
     return new NativeTile(
         target,
         DotTileLoop.maxRows(target),
+        TileLoop.vectors(target),
         1,
         1,
-        (simd, rows, add) -> new DotTileLoop(simd, bf16, rows, add).write());
+        (simd, rows, vectors, add) -> new DotTileLoop(simd, bf16, rows, vectors, add).write());
   }
 
   static NativeTile scaled(Target target, ScaledLayout layout) {
     return new NativeTile(
         target,
         ScaledTileLoop.maxRows(target, layout),
+        TileLoop.vectors(target),
         layout.aWords(),
         layout.bWords(),
-        (simd, rows, add) -> new ScaledTileLoop(simd, layout, rows, add).write());
+        (simd, rows, vectors, add) -> new ScaledTileLoop(simd, layout, rows, vectors, add).write());
   }
 
   Routine routine(int rows, boolean add) {
@@ -72,6 +84,11 @@ final class NativeTile implements Tile {
   @Override
   public int columns() {
     return columns;
+  }
+
+  @Override
+  public NativeTile edge(int columns) {
+    return narrower != null && columns <= narrowerColumns ? narrower.edge(columns) : this;
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.github.narrowcast.x86;
 
 import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
-import static io.github.narrowcast.x86.Assembler.RAX;
 
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.tile.RowProducts.Moments;
@@ -10,26 +9,17 @@ import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 
 /**
- * Writes the row products. Rows go in batches that share each load of x and one reduction, while a
- * later batch is fetched.
- *
- * <p>The pointers are x, the starts, the sums and the memory. The numbers are the offset of x, the
- * greatest start that leaves a row inside the memory, the rows and the bytes in a row.
+ * Writes the row products, as a {@link RowRoutine}. The rows of a batch share each load of x and
+ * one reduction.
  */
 final class RowProductsLoop {
-  /** How many rows ahead of the loads the fetching runs; long ones would overflow L1. */
-  private static final int ROWS_AHEAD = 8;
-
   private final Simd simd;
   private final Assembler asm;
   private final int bits;
   private final boolean signed;
   private final int batch;
 
-  // The stack: two numbers, the address of each row, and the tail's memory.
-  private final Mem bytes;
-  private final Mem endOfRows;
-  private final Mem addresses;
+  private final RowList list;
   private final RowTail tail;
 
   private final Multiplier multiplier;
@@ -49,11 +39,8 @@ final class RowProductsLoop {
     this.bits = bits;
     this.signed = signed;
 
-    bytes = asm.locals();
-    endOfRows = bytes.plus(Long.BYTES);
-    addresses = endOfRows.plus(Long.BYTES);
-    asm.store(bytes, asm.number(3));
-    tail = RowTail.of(simd, bytes, addresses.plus((MAX_ROWS + ROWS_AHEAD) * Long.BYTES));
+    list = new RowList(asm);
+    tail = RowTail.of(simd, list.bytes, list.end());
 
     multiplier = bits == 4 ? Multiplier.ofSmallBytes(simd) : Multiplier.ofBytes(simd);
     x = simd.vectors(Byte.SIZE / bits, multiplier.parts());
@@ -73,15 +60,13 @@ final class RowProductsLoop {
   }
 
   void write() {
-    listAddresses();
+    list.list(batch);
 
     Reg[] planes = {asm.number(0), asm.number(1)};
     Reg row = asm.number(2);
     Reg whole = asm.number(3);
     Reg offset = asm.number(4);
     Reg results = asm.number(5);
-    Reg[] current = new Reg[batch];
-    Reg[] ahead = new Reg[batch];
     asm.add(planes[0], asm.pointer(0));
     asm.address(planes[1], planes[0].at(whole, 1).plus(RowProducts.PADDING));
     asm.and(whole, -simd.target.vectorBytes());
@@ -89,11 +74,9 @@ final class RowProductsLoop {
     asm.move(row, 0);
 
     int batches = asm.loop();
+    Reg[] current = list.current(row, batch);
+    Reg[] ahead = list.ahead(row, batch);
     for (int r = 0; r < batch; r++) {
-      current[r] = asm.register();
-      ahead[r] = asm.register();
-      asm.move(current[r], address(row, r));
-      asm.move(ahead[r], address(row, r + ROWS_AHEAD));
       for (Reg[] moment : sums) {
         simd.zero(moment[r]);
       }
@@ -107,50 +90,13 @@ final class RowProductsLoop {
     asm.repeatIf(vectors, offset, Condition.BELOW, whole);
     asm.land(noWholeVector);
 
-    int noTail = asm.skipIf(offset, Condition.EQUAL, bytes);
+    int noTail = asm.skipIf(offset, Condition.EQUAL, list.bytes);
     tail.seek(current, offset);
     multiply(planes, current, ahead, offset, /* inTail= */ true);
     asm.land(noTail);
 
     reduce(results.at(row, Integer.BYTES));
-    asm.add(row, batch);
-    asm.repeatIf(batches, row, Condition.BELOW, endOfRows);
-  }
-
-  private Mem address(Reg row, int further) {
-    return addresses.plus(further * Long.BYTES).plus(row, Long.BYTES);
-  }
-
-  /**
-   * Turns the starts into addresses. Each is read once and clamped, so a thread that changes them
-   * after they were checked cannot send a load outside the memory.
-   */
-  private void listAddresses() {
-    Reg lastStart = asm.number(1);
-    Reg rows = asm.number(2);
-    Reg row = asm.number(4);
-    Reg starts = asm.number(5);
-    asm.store(endOfRows, rows);
-    asm.move(starts, asm.pointer(1));
-    asm.move(row, 0);
-    int loop = asm.loop();
-    asm.move(RAX, starts.at(row, Long.BYTES));
-    asm.clamp(RAX, lastStart);
-    asm.add(RAX, asm.pointer(3));
-    asm.store(address(row, 0), RAX);
-    asm.add(row, 1);
-    asm.repeatIf(loop, row, Condition.BELOW, rows);
-
-    // The last row fills up its batch. What follows is only fetched: a guess at the next call.
-    for (int r = 0; r < batch - 1; r++) {
-      asm.store(address(row, r), RAX);
-    }
-    asm.add(row, batch - 1);
-    asm.and(row, -batch);
-    for (int r = 0; r < ROWS_AHEAD; r++) {
-      asm.add(RAX, bytes);
-      asm.store(address(row, r), RAX);
-    }
+    list.repeat(batches, row, batch);
   }
 
   /** Adds one vector of each row to its sums. */

@@ -26,8 +26,8 @@ final class ScaledTileLoop extends TileLoop {
   private final int correctionWord;
   private final int scaledSumWord;
 
-  ScaledTileLoop(Simd simd, ScaledLayout layout, int rows, boolean add) {
-    super(simd, rows, add);
+  ScaledTileLoop(Simd simd, ScaledLayout layout, int rows, int vectors, boolean add) {
+    super(simd, rows, vectors, add);
     this.layout = layout;
     // Half a group of 4-bit products is at most 16 * 15 * 127 = 30480.
     multiplier = layout.bits() == 4 ? Multiplier.ofFewSmallBytes(simd) : Multiplier.ofBytes(simd);

@@ -6,6 +6,9 @@ import io.github.narrowcast.x86.Operand.Imm8;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
 
 /** Writes the vector instructions of one routine, at the register width of its target. */
 final class Simd {
@@ -18,6 +21,7 @@ final class Simd {
   /** A register that any helper may overwrite. */
   final Reg scratch;
 
+  private final Map<Mem, Reg> hoisted = new LinkedHashMap<>();
   private int taken;
 
   Simd(Target target) {
@@ -29,11 +33,6 @@ final class Simd {
   byte[] finish() {
     asm.emit(Code.VEX_VZEROUPPER);
     return asm.finish();
-  }
-
-  /** Makes the lowest float of a vector the result of the routine. */
-  void result(Reg vector) {
-    op(Op.LOAD, new Reg(firstVector()), vector);
   }
 
   /** The vector registers that nobody has taken. */
@@ -70,6 +69,16 @@ final class Simd {
     return new Reg(Register.XMM0 + vector.id() - firstVector());
   }
 
+  /** The lower half of a vector register. */
+  Reg lowHalf(Reg vector) {
+    return target.isWide() ? low256(vector) : low(vector);
+  }
+
+  /** The low 256 bits of a vector register. */
+  Reg low256(Reg vector) {
+    return new Reg(Register.YMM0 + vector.id() - firstVector());
+  }
+
   private int firstVector() {
     return target.isWide() ? Register.ZMM0 : Register.YMM0;
   }
@@ -80,6 +89,61 @@ final class Simd {
    */
   Operand constant(int word) {
     return target.isWide() ? inRegister(filled(word)) : asm.table(filled(word));
+  }
+
+  /**
+   * Writes a body whose {@link #each}, {@link #bytes} and {@link #permute} may keep their tables in
+   * the spare registers. The loads are written after it, when they are known, and run before it.
+   */
+  void withTables(Runnable body) {
+    int toLoads = asm.skip();
+    int start = asm.loop();
+    body.run();
+    int toEnd = asm.skip();
+    asm.land(toLoads);
+    hoisted.forEach((table, register) -> op(Op.LOAD, register, table));
+    asm.repeat(start);
+    asm.land(toEnd);
+  }
+
+  private Operand table(int[] words) {
+    Mem table = asm.table(words);
+    if (spare() > 0) {
+      hoisted.computeIfAbsent(table, _ -> vector());
+    }
+    Reg register = hoisted.get(table);
+    return register != null ? register : table;
+  }
+
+  /** A word in every lane, for use as a last operand in {@link #withTables}. */
+  Operand each(int word) {
+    return table(filled(word));
+  }
+
+  /** Likewise, the same 16 bytes in each 128 bits. */
+  Operand bytes(int[] bytes) {
+    int[] words = new int[target.vectorWords()];
+    for (int i = 0; i < target.vectorBytes(); i++) {
+      words[i / Integer.BYTES] |=
+          (bytes[i % bytes.length] & 0xFF) << (i % Integer.BYTES * Byte.SIZE);
+    }
+    return table(words);
+  }
+
+  /** Fills each word from the one that {@code source} names, in another register. */
+  void permute(Reg to, Reg from, IntUnaryOperator source) {
+    int[] order = new int[target.vectorWords()];
+    Arrays.setAll(order, source);
+    op(Op.VPERMPS, to, asRegister(table(order), to), from);
+  }
+
+  /** Returns an operand's own register, or loads it into the spare one. */
+  Reg asRegister(Operand operand, Reg spare) {
+    if (operand instanceof Reg register) {
+      return register;
+    }
+    op(Op.LOAD, spare, operand);
+    return spare;
   }
 
   /** The same word for each lane. */

@@ -19,7 +19,10 @@ abstract class TileLoop {
   final Simd simd;
   final Assembler asm;
   final int rows;
+
+  /** How many of the vectors across a panel are computed. */
   final int vectors;
+
   final boolean add;
   final Reg steps;
 
@@ -29,11 +32,11 @@ abstract class TileLoop {
   private final Reg[] cBases;
   private final Reg cStride;
 
-  TileLoop(Simd simd, int rows, boolean add) {
+  TileLoop(Simd simd, int rows, int vectors, boolean add) {
     this.simd = simd;
     this.asm = simd.asm;
     this.rows = rows;
-    this.vectors = vectors(simd.target);
+    this.vectors = vectors;
     this.add = add;
     aStride = asm.number(1);
     cStride = asm.number(4);
@@ -73,7 +76,7 @@ abstract class TileLoop {
 
   /** A vector of a row of the panel, counted from the current step. */
   final Mem b(int word, int vector) {
-    return panel.at((word * vectors + vector) * simd.target.vectorBytes());
+    return panel.at(word * panelRowBytes() + vector * simd.target.vectorBytes());
   }
 
   final Mem c(int row, int vector) {
@@ -81,13 +84,13 @@ abstract class TileLoop {
   }
 
   final void prefetchB(int word) {
-    simd.prefetch(b(word, 0).plus(B_AHEAD), panelRowBytes());
+    simd.prefetch(b(word, 0).plus(B_AHEAD), vectors * simd.target.vectorBytes());
   }
 
   /** Fetches the part of C that lies under the next panel, which the next call usually wants. */
   final void prefetchNextC() {
     for (int r = 0; r < rows; r++) {
-      simd.prefetch(c(r, vectors).plus(Simd.LINE - 1), panelRowBytes());
+      simd.prefetch(c(r, 0).plus(panelRowBytes() + Simd.LINE - 1), panelRowBytes());
     }
   }
 
@@ -101,6 +104,6 @@ abstract class TileLoop {
   }
 
   private int panelRowBytes() {
-    return vectors * simd.target.vectorBytes();
+    return vectors(simd.target) * simd.target.vectorBytes();
   }
 }

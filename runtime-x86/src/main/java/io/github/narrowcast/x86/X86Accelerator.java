@@ -1,8 +1,9 @@
 package io.github.narrowcast.x86;
 
+import io.github.narrowcast.Format;
 import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.BlockProducts;
 import io.github.narrowcast.tile.RowProducts;
-import io.github.narrowcast.tile.ScaledDot;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +47,8 @@ public final class X86Accelerator implements Accelerator {
   }
 
   @Override
-  public ScaledDot scaledDot(int group) {
-    return loops().scaledDot(group);
+  public BlockProducts blockProducts(Format format) {
+    return loops().blockProducts(format);
   }
 
   @Override

@@ -3,7 +3,9 @@ package io.github.narrowcast.x86;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.sun.management.ThreadMXBean;
+import io.github.narrowcast.Format;
 import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.BlockProducts;
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.tile.RowProducts.Moments;
 import java.lang.foreign.Arena;
@@ -22,16 +24,16 @@ class AllocationTest {
   /** Makes every kind of call, in turn, and prints what the last thousand rounds allocated. */
   static final class Calls {
     private final Accelerator accelerator = new X86Accelerator();
-    private final float[] words = new float[256];
-    private final byte[] bytes = new byte[256];
+    private final float[] words = new float[BlockProducts.NOTES];
+    private final byte[] bytes = new byte[BlockProducts.PITCH];
     private final long[] starts = new long[RowProducts.MAX_ROWS];
     private final int[] sums = new int[3 * RowProducts.MAX_ROWS];
     private final Object[] memories = {
       bytes,
       MemorySegment.ofArray(words),
-      Arena.global().allocate(8),
-      Arena.ofConfined().allocate(8),
-      Arena.ofShared().allocate(8)
+      Arena.global().allocate(18),
+      Arena.ofConfined().allocate(18),
+      Arena.ofShared().allocate(18)
     };
 
     public static void main(String[] args) {
@@ -50,11 +52,13 @@ class AllocationTest {
 
     private void round() {
       accelerator.byteTile().multiply(words, 0, 1, words, 0, words, 0, 64, 1, 1, false);
-      accelerator.scaledDot(32).dot(bytes, 0, words, 0, bytes, words, 256);
       for (Object memory : memories) {
         accelerator
             .rowProducts(8, true, Moments.SUMS)
             .multiply(bytes, 0, memory, starts, 1, 8, sums);
+        accelerator
+            .blockProducts(Format.Q4_0)
+            .multiply(bytes, words, 0, 1, memory, starts, 1, 32, sums);
       }
     }
   }

@@ -13,23 +13,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CpuTest {
   @ParameterizedTest(name = "{0}")
   @CsvSource({
-    "no FMA,              0x18000000, 0x20,       0,     0,    0x07, avx512-bf16, null",
-    "no OSXSAVE,          0x10001000, 0x20,       0,     0,    0x07, avx512-bf16, null",
-    "no AVX2,             0x18001000, 0,          0,     0,    0x07, avx512-bf16, null",
-    "YMM not saved,       0x18001000, 0x20,       0,     0,    0x03, avx512-bf16, null",
-    "AVX2,                0x18001000, 0x20,       0,     0,    0x07, avx512-bf16, avx2",
-    "AVX-VNNI,            0x18001000, 0x20,       0,     0x10, 0x07, avx512-bf16, avx-vnni",
-    "AVX-512 alone,       0x18001000, 0xC0030020, 0,     0,    0xE7, avx512-bf16, avx2",
-    "no AVX-512 BW,       0x18001000, 0x80030020, 0x800, 0,    0xE7, avx512-bf16, avx2",
-    "ZMM not saved,       0x18001000, 0xC0030020, 0x800, 0x30, 0x07, avx512-bf16, avx-vnni",
-    "AVX-512 VNNI,        0x18001000, 0xC0030020, 0x800, 0,    0xE7, avx512-bf16, avx512-vnni",
-    "everything,          0x18001000, 0xC0030020, 0x800, 0x30, 0xE7, avx512-bf16, avx512-bf16",
-    "capped at 512,       0x18001000, 0xC0030020, 0x800, 0x30, 0xE7, avx512-vnni, avx512-vnni",
-    "capped at 256,       0x18001000, 0xC0030020, 0x800, 0x30, 0xE7, avx-vnni,    avx-vnni",
-    "capped without VEX,  0x18001000, 0xC0030020, 0x800, 0x20, 0xE7, avx-vnni, avx-vnni"
+    "no FMA,              0x38000000, 0x20,       0,     0,    0x07, avx512-bf16, null",
+    "no F16C,             0x18001000, 0x20,       0,     0,    0x07, avx512-bf16, null",
+    "no OSXSAVE,          0x30001000, 0x20,       0,     0,    0x07, avx512-bf16, null",
+    "no AVX2,             0x38001000, 0,          0,     0,    0x07, avx512-bf16, null",
+    "YMM not saved,       0x38001000, 0x20,       0,     0,    0x03, avx512-bf16, null",
+    "AVX2,                0x38001000, 0x20,       0,     0,    0x07, avx512-bf16, avx2",
+    "AVX-VNNI,            0x38001000, 0x20,       0,     0x10, 0x07, avx512-bf16, avx-vnni",
+    "AVX-512 alone,       0x38001000, 0xC0030020, 0,     0,    0xE7, avx512-bf16, avx2",
+    "no AVX-512 BW,       0x38001000, 0x80030020, 0x800, 0,    0xE7, avx512-bf16, avx2",
+    "ZMM not saved,       0x38001000, 0xC0030020, 0x800, 0x30, 0x07, avx512-bf16, avx-vnni",
+    "AVX-512 VNNI,        0x38001000, 0xC0030020, 0x800, 0,    0xE7, avx512-bf16, avx512-vnni",
+    "everything,          0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, avx512-bf16, avx512-bf16",
+    "capped at 512,       0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, avx512-vnni, avx512-vnni",
+    "capped at 256,       0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, avx-vnni,    avx-vnni",
+    "capped without VEX,  0x38001000, 0xC0030020, 0x800, 0x20, 0xE7, avx-vnni, avx-vnni"
         + " (EVEX-encoded)",
-    "capped at AVX2,      0x18001000, 0xC0030020, 0x800, 0x30, 0xE7, avx2,        avx2",
-    "off,                 0x18001000, 0xC0030020, 0x800, 0x30, 0xE7, off,         null"
+    "capped at AVX2,      0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, avx2,        avx2",
+    "off,                 0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, off,         null"
   })
   void choosesTheBestLevelUnderTheCap(
       String name, int basic, long b, int c, int later, int state, String cap, String expected) {

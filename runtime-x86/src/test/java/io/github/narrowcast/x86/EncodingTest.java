@@ -8,6 +8,7 @@ import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.dec.Decoder;
 import com.github.icedland.iced.x86.fmt.fast.FastFormatter;
 import com.github.icedland.iced.x86.fmt.fast.FastStringOutput;
+import io.github.narrowcast.Format;
 import io.github.narrowcast.x86.RowProductsTest.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,6 +68,7 @@ class EncodingTest {
             CpuidFeature.SSE,
             CpuidFeature.AVX,
             CpuidFeature.AVX2,
+            CpuidFeature.F16C,
             CpuidFeature.FMA));
     return features;
   }
@@ -78,7 +80,7 @@ class EncodingTest {
     FastFormatter formatter = new FastFormatter();
     List<String> lines = new ArrayList<>();
     for (Instruction instruction : instructions) {
-      if (instruction.isJccNear()) {
+      if (instruction.isJccNear() || instruction.isJmpNear()) {
         int line = Arrays.binarySearch(addresses, instruction.getNearBranchTarget());
         assertFalse(line < 0, "a jump into the middle of an instruction");
         lines.add("jump " + instruction.getConditionCode() + " to " + line);
@@ -112,11 +114,15 @@ class EncodingTest {
       for (int rows = 1; rows <= tile.rows(); rows++) {
         routines.add(tile.routine(rows, false));
         routines.add(tile.routine(rows, true));
+        routines.add(tile.edge(1).routine(rows, true));
       }
     }
-    routines.add(loops.scaledDot(16).routine);
-    routines.add(loops.scaledDot(32).routine);
-    Kind.all().forEach(kind -> routines.add(kind.of(loops).routine));
+    for (Format format : Format.values()) {
+      for (RowRoutine products : loops.blockProducts(format).routines) {
+        routines.add(products.routine());
+      }
+    }
+    Kind.all().forEach(kind -> routines.add(kind.of(loops).routine.routine()));
     return routines;
   }
 }

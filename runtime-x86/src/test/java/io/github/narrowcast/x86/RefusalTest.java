@@ -6,9 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.narrowcast.Format;
+import io.github.narrowcast.tile.BlockProducts;
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.tile.RowProducts.Moments;
-import io.github.narrowcast.tile.ScaledDot;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
 import java.lang.foreign.Arena;
@@ -76,19 +77,30 @@ class RefusalTest {
   }
 
   @Test
-  void scaledDot() {
-    ScaledDot dot = loops.scaledDot(32);
-    byte[] run = new byte[512];
-    float[] scales = new float[32];
-    refused("count is 0", () -> dot.dot(run, 0, scales, 0, run, scales, 0));
-    refused("count is 257", () -> dot.dot(run, 0, scales, 0, run, scales, 257));
-    refused("count is 16640", () -> dot.dot(run, 0, scales, 0, run, scales, 16640));
-    refused("x needs", () -> dot.dot(run, 1, scales, 0, run, scales, 512));
-    refused("x needs", () -> dot.dot(run, MAX_VALUE, scales, 0, run, scales, 512));
-    refused("xScales needs", () -> dot.dot(run, 0, scales, -1, run, scales, 512));
-    refused("xScales needs", () -> dot.dot(run, 0, scales, 13, run, scales, 512));
-    refused("codes needs", () -> dot.dot(run, 0, scales, 0, new byte[511], scales, 512));
-    refused("scales needs", () -> dot.dot(run, 0, scales, 0, run, new float[19], 512));
+  void blockProducts() {
+    BlockProducts rows = loops.blockProducts(Format.Q4_0);
+    byte[] codes = new byte[BlockProducts.PITCH];
+    float[] notes = new float[BlockProducts.NOTES];
+    byte[] memory = new byte[36];
+    rows.multiply(codes, notes, 0, 1, memory, starts, 1, 64, sums);
+    for (int count : new int[] {0, 33, 8224}) {
+      refused(
+          "count is " + count,
+          () -> rows.multiply(codes, notes, 0, 1, memory, starts, 1, count, sums));
+    }
+    for (int vectors : new int[] {0, 2}) {
+      refused(
+          "vectors is " + vectors,
+          () -> rows.multiply(codes, notes, 0, vectors, memory, starts, 1, 64, sums));
+    }
+    for (int first : new int[] {-1, 1, MAX_VALUE}) {
+      refused("x needs", () -> rows.multiply(codes, notes, first, 1, memory, starts, 1, 64, sums));
+    }
+    refused(
+        "notes needs", () -> rows.multiply(codes, new float[9], 0, 1, memory, starts, 1, 64, sums));
+    refused(
+        "sums needs", () -> rows.multiply(codes, notes, 0, 1, memory, starts, 1, 64, new int[63]));
+    refused("memory needs", () -> rows.multiply(codes, notes, 0, 1, memory, starts, 1, 96, sums));
   }
 
   @Test
@@ -133,7 +145,6 @@ class RefusalTest {
   void loopsThatDoNotExist() {
     refused("bits is 5", () -> loops.scaledTile(new ScaledLayout(5, 32, false)));
     refused("group is 16", () -> loops.scaledTile(new ScaledLayout(4, 16, false)));
-    refused("group is 64", () -> loops.scaledDot(64));
     refused("bits is 2", () -> loops.rowProducts(2, false, Moments.SUMS));
   }
 

@@ -112,7 +112,8 @@ class RowProductsTest {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment page = Machine.guardedPage(arena);
       page.set(JAVA_BYTE, Machine.PAGE - 1, (byte) 7);
-      products.onSegment(0, Machine.PAGE - 1, starts.length, 1, x, starts, sums, page);
+      products.routine.onSegment(
+          0, Machine.PAGE - 1, starts.length, 1, x, starts, sums, page, new float[0]);
     }
     assertEquals("[21, 21, 21, 21]", Arrays.toString(Arrays.copyOf(sums, 4)));
   }

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import io.github.narrowcast.Format;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowProducts.Moments;
 import io.github.narrowcast.tile.ScaledLayout;
@@ -36,7 +37,7 @@ class X86AcceleratorTest {
     assertTrue(one.isAvailable());
     assertSame(one.byteTile(), other.byteTile());
     assertSame(one.bf16Tile(), other.bf16Tile());
-    assertSame(one.scaledDot(16), other.scaledDot(16));
+    assertSame(one.blockProducts(Format.Q4_K), other.blockProducts(Format.Q4_K));
     assertSame(
         one.scaledTile(new ScaledLayout(4, 32, true)),
         other.scaledTile(new ScaledLayout(4, 32, true)));
@@ -45,7 +46,7 @@ class X86AcceleratorTest {
 
   @Test
   void codeIsNotWritable() throws IOException {
-    long address = Machine.loops(Level.AVX2).scaledDot(32).routine.address();
+    long address = Machine.loops(Level.AVX2).byteTile().routine(1, false).address();
     List<String> access = new ArrayList<>();
     for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
       String[] fields = line.split(" ", 3);

@@ -1,15 +1,13 @@
 package io.github.narrowcast.engine;
 
-import io.github.narrowcast.tile.ScaledDot;
-
 /** Streams block-scaled rows against x rounded to Q8_0, as integer products. */
 final class GroupStream extends Streaming {
   /** Short enough that x, a row's codes and their scales share the first-level cache. */
   private static final int DEPTH = 4096;
 
-  private final ScaledDot dot;
+  private final ShortScaledDot dot;
 
-  GroupStream(ScaledDot dot) {
+  GroupStream(ShortScaledDot dot) {
     this.dot = dot;
   }
 
@@ -24,7 +22,7 @@ final class GroupStream extends Streaming {
     Operand w = worker.w();
     Groups groups = worker.groups;
     int group = Groups.group(worker.frame.plan, w.slot());
-    int padded = Axes.roundUp(step.depth, ScaledDot.GRANULE);
+    int padded = Axes.roundUp(step.depth, ShortScaledDot.GRANULE);
     int count = padded / group;
     byte[] x = worker.xBlock.bytes(step.rows * padded);
     float[] xScales = worker.xBlock.floats(step.rows * count);

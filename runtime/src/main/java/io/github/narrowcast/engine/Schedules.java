@@ -3,6 +3,7 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.DType;
+import io.github.narrowcast.Format;
 import io.github.narrowcast.spi.RowJob;
 import io.github.narrowcast.spi.Spi;
 import io.github.narrowcast.tile.Accelerator;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Schedules {
   /** An axis shorter than this leaves vector lanes empty. */
   private static final int SHORT = 16;
+
+  /** Up to this many passes over blocks where they lie beat laying them out in panels. */
+  private static final long FEW_PASSES = 8;
 
   private final Plan plan;
   private final Slot x;
@@ -67,9 +71,13 @@ final class Schedules {
 
   private Schedule quantized(Frame frame) {
     Grid grid = frame.grid;
-    boolean largeBlocks = w.format != null && w.format.blockLength() > Ggml.BLOCK;
-    if (Spi.VECTORS && largeBlocks && grid.m <= (accelerator == null ? 2 : 4)) {
-      return groupRows();
+    if (accelerator != null
+        && w.format != null
+        && grid.m <= FEW_PASSES * accelerator.blockProducts(w.format).vectors()) {
+      return groupRows(w.format);
+    }
+    if (Spi.VECTORS && w.format != null && w.format.blockLength() > Ggml.BLOCK && grid.m <= 2) {
+      return groupRows(w.format);
     }
     return accelerator != null && grid.m > 2 ? scaled(Groups.layout(frame, w)) : alongK(grid);
   }
@@ -109,13 +117,14 @@ final class Schedules {
     return schedule;
   }
 
-  private Schedule groupRows() {
+  private Schedule groupRows(Format format) {
     Schedule schedule = groupRows;
     if (schedule == null) {
       int group = Groups.group(plan, w);
       schedule =
-          new GroupStream(
-              accelerator == null ? new ShortScaledDot(group) : accelerator.scaledDot(group));
+          accelerator == null
+              ? new GroupStream(new ShortScaledDot(group))
+              : new BlockStream(accelerator.blockProducts(format), group);
       groupRows = schedule;
     }
     return schedule;

@@ -8,7 +8,6 @@ import static jdk.incubator.vector.VectorOperators.I2F;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 
 import io.github.narrowcast.spi.Swaps;
-import io.github.narrowcast.tile.ScaledDot;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -18,7 +17,10 @@ import jdk.incubator.vector.VectorShuffle;
 /**
  * The block-scaled dot product on the Vector API, for codes of up to six bits: four fit a short.
  */
-final class ShortScaledDot implements ScaledDot {
+final class ShortScaledDot {
+  /** Runs hold a multiple of this many elements. */
+  static final int GRANULE = 256;
+
   private static final VectorShuffle<Float> FOURS = VectorShuffle.fromOp(FLOATS, lane -> lane / 4);
   private static final VectorShuffle<Float> EIGHTS = VectorShuffle.fromOp(FLOATS, lane -> lane / 8);
 
@@ -28,8 +30,7 @@ final class ShortScaledDot implements ScaledDot {
     shift = Integer.numberOfTrailingZeros(group);
   }
 
-  @Override
-  public float dot(
+  float dot(
       byte[] x, int xAt, float[] xScales, int xScalesAt, byte[] codes, float[] scales, int count) {
     VectorShuffle<Float> spread = shift == 4 ? FOURS : EIGHTS;
     FloatVector sum = FloatVector.zero(FLOATS);

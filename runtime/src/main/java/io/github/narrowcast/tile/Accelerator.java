@@ -1,5 +1,6 @@
 package io.github.narrowcast.tile;
 
+import io.github.narrowcast.Format;
 import org.jspecify.annotations.Nullable;
 
 /** A service that supplies innermost loops built on instructions that the Vector API lacks. */
@@ -22,8 +23,8 @@ public interface Accelerator {
   /** {@return a block-scaled integer tile} */
   Tile scaledTile(ScaledLayout layout);
 
-  /** {@return the block-scaled dot product for groups of 16 or 32 elements} */
-  ScaledDot scaledDot(int group);
+  /** {@return the products with rows of a block format} */
+  BlockProducts blockProducts(Format format);
 
   /** {@return the row products for codes of 4 or 8 bits} */
   RowProducts rowProducts(int bits, boolean signed, RowProducts.Moments moments);

@@ -4,7 +4,8 @@ import static io.github.narrowcast.processor.write.Code.format;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.processor.plan.LoopPlan;
-import io.github.narrowcast.processor.write.BlockLayout.Field;
+import io.github.narrowcast.tile.BlockLayout;
+import io.github.narrowcast.tile.BlockLayout.Field;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,9 +26,13 @@ final class BlockRowsClass extends ScaledRowsClass {
   @Override
   Place block(Code code, Place row, String suffix) {
     Place block = super.block(code, row, suffix);
-    code.let("float", "scale" + suffix, "%s", layout.factor(block, layout.factor()));
+    code.let("float", "scale" + suffix, "%s", BlockFields.factor(layout, block, layout.factor()));
     if (layout.hasMinimums()) {
-      code.let("float", "minimum" + suffix, "%s", layout.factor(block, layout.minimumFactor()));
+      code.let(
+          "float",
+          "minimum" + suffix,
+          "%s",
+          BlockFields.factor(layout, block, layout.minimumFactor()));
     }
     return block;
   }
@@ -73,7 +78,7 @@ final class BlockRowsClass extends ScaledRowsClass {
       code.line(
           "sum += xs[xAt + 32 * block + %sj] * ((float) %s * scale%s)",
           p == 0 ? "" : "16 + ",
-          Code.term(layout.code(block, p)),
+          Code.term(BlockFields.code(layout, block, p)),
           layout.hasMinimums() ? " + minimum" : "");
     }
     code.close().close();

@@ -6,7 +6,8 @@ import static io.github.narrowcast.processor.write.Code.hex;
 import io.github.narrowcast.DType;
 import io.github.narrowcast.processor.plan.LoopPlan;
 import io.github.narrowcast.processor.plan.LoopPlan.Memory;
-import io.github.narrowcast.processor.write.BlockLayout.Field;
+import io.github.narrowcast.tile.BlockLayout;
+import io.github.narrowcast.tile.BlockLayout.Field;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -108,7 +109,7 @@ final class UnpackClass extends LoopClass {
     Code code = eachBlock(from);
     code.open("for (int j = 0; j < %d; j++)", layout.pieceLength());
     for (int p = 0; p < layout.pieces().size(); p++) {
-      String value = layout.code(from, p);
+      String value = BlockFields.code(layout, from, p);
       code.line(
           "codes[%s] = %s",
           target(p), layout.format().codeBits() == 8 ? value : "(byte) (" + value + ")");
@@ -137,7 +138,8 @@ final class UnpackClass extends LoopClass {
   }
 
   private List<Factors> factors(Place from) {
-    Factors scales = new Factors("scale", layout.factor(from, layout.factor()), layout.scales());
+    Factors scales =
+        new Factors("scale", BlockFields.factor(layout, from, layout.factor()), layout.scales());
     if (!layout.hasMinimums()) {
       return List.of(scales);
     }
@@ -145,7 +147,9 @@ final class UnpackClass extends LoopClass {
     return List.of(
         scales,
         new Factors(
-            "minimum", sign + layout.factor(from, layout.minimumFactor()), layout.minimums()));
+            "minimum",
+            sign + BlockFields.factor(layout, from, layout.minimumFactor()),
+            layout.minimums()));
   }
 
   private void scalarFactors(Code code, Place from) {
@@ -154,7 +158,7 @@ final class UnpackClass extends LoopClass {
       for (int g = 0; g < factors.groups().size(); g++) {
         List<Field> fields = factors.groups().get(g);
         String integer =
-            fields.isEmpty() ? "" : " * (float) " + Code.term(BlockLayout.join(from, fields, ""));
+            fields.isEmpty() ? "" : " * (float) " + Code.term(BlockFields.join(from, fields, ""));
         code.line("%1$ss[%2$s] = %1$s%3$s", factors.name(), factors.entry(g), integer);
       }
     }
@@ -169,7 +173,7 @@ final class UnpackClass extends LoopClass {
             "int",
             factors.name() + "Bytes" + g,
             "%s",
-            BlockLayout.joinFour(from, factors.groups().get(g)));
+            BlockFields.joinFour(from, factors.groups().get(g)));
       }
     }
     for (Factors factors : factors(from)) {

@@ -1,7 +1,6 @@
-package io.github.narrowcast.processor.write;
+package io.github.narrowcast.tile;
 
 import io.github.narrowcast.Format;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -10,6 +9,7 @@ import java.util.stream.IntStream;
  * Where a block format keeps its bits. A group's scale is the block's factor times the group's own
  * small integer, if it has one, and likewise its minimum.
  *
+ * @param format the format
  * @param pieces the fields of the codes of each stretch of equal length, lowest bits first
  * @param zero what is subtracted from a code
  * @param factor the byte offset of the block's factor: an f16, or with {@code f4} an E8M0
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * @param minimums the fields of each group's integer minimum, which is subtracted
  * @param f4 whether codes are F4E2M1, which are doubled to make them integers
  */
-record BlockLayout(
+public record BlockLayout(
     Format format,
     List<List<Field>> pieces,
     int zero,
@@ -28,12 +28,19 @@ record BlockLayout(
     List<List<Field>> minimums,
     boolean f4) {
 
-  /** Some bits of a byte; eight of them are signed. In a piece, each element has the next byte. */
-  record Field(int offset, int shift, int bits) {}
+  /**
+   * Some bits of a byte; eight of them are signed. In a piece, each element has the next byte.
+   *
+   * @param offset the byte, counted from the start of the block
+   * @param shift the lowest of the bits
+   * @param bits how many
+   */
+  public record Field(int offset, int shift, int bits) {}
 
   private static final List<List<Field>> SINGLE = List.of(List.of());
 
-  static BlockLayout of(Format format) {
+  /** {@return the layout of a format} */
+  public static BlockLayout of(Format format) {
     return switch (format) {
       case Q8_0 ->
           new BlockLayout(
@@ -99,64 +106,18 @@ record BlockLayout(
         : List.of(new Field(8 + group, part, 4), new Field(group + part, 6, 2));
   }
 
-  /** Spells the signed code of element {@code j} of a piece. */
-  String code(Place block, int piece) {
-    String bits = join(block, pieces.get(piece), " + j");
-    if (f4) {
-      return Code.format("(int) (2 * Float4E2M1.toFloat((byte) (%s)))", bits);
-    }
-    return zero == 0 ? bits : Code.format("(%s) - %d", bits, zero);
-  }
-
-  /** Spells the factor at an offset of a block, as a float. */
-  String factor(Place block, int offset) {
-    String at = offset == 0 ? block.start() : block.start() + " + " + offset;
-    return f4
-        ? Code.format("Headers.halfScale(%s)", block.get(Integer.toString(offset)))
-        : Code.format("Headers.f16(%s, %s)", block.name(), at);
-  }
-
-  /** Spells the ints of four groups in a row, one to a byte, given the fields of the first. */
-  static String joinFour(Place block, List<Field> fields) {
-    return join(
-        fields,
-        offset -> Code.format("Headers.four(%s, %s + %d)", block.name(), block.start(), offset),
-        0x01010101);
-  }
-
-  /** Spells the int that some fields make up, with {@code plus} appended to their offsets. */
-  static String join(Place block, List<Field> fields, String plus) {
-    return join(fields, offset -> block.get(offset + plus), 1);
-  }
-
-  private static String join(List<Field> fields, IntFunction<String> read, int copies) {
-    List<String> parts = new ArrayList<>();
-    int low = 0;
-    for (Field field : fields) {
-      String value = read.apply(field.offset());
-      int distance = low - field.shift();
-      String moved =
-          distance == 0
-              ? value
-              : Code.format("(%s %s %d)", value, distance > 0 ? "<<" : ">>", Math.abs(distance));
-      parts.add(
-          field.bits() == 8
-              ? value
-              : moved + " & " + Code.hex((((1 << field.bits()) - 1) << low) * copies));
-      low += field.bits();
-    }
-    return parts.size() == 1 ? parts.getFirst() : "(" + String.join(") | (", parts) + ")";
-  }
-
-  int pieceLength() {
+  /** {@return the elements in a piece} */
+  public int pieceLength() {
     return format.blockLength() / pieces.size();
   }
 
-  int group() {
+  /** {@return the elements under one scale} */
+  public int group() {
     return format.blockLength() / scales.size();
   }
 
-  boolean hasMinimums() {
+  /** {@return whether groups have a minimum} */
+  public boolean hasMinimums() {
     return minimumFactor >= 0;
   }
 }

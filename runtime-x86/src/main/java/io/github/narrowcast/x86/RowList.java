@@ -1,0 +1,98 @@
+package io.github.narrowcast.x86;
+
+import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
+import static io.github.narrowcast.x86.Assembler.RAX;
+
+import io.github.narrowcast.x86.Assembler.Condition;
+import io.github.narrowcast.x86.Operand.Mem;
+import io.github.narrowcast.x86.Operand.Reg;
+
+/**
+ * Writes the walk over the stored rows of a {@link RowRoutine}. Rows go in batches, while a later
+ * batch is fetched.
+ */
+final class RowList {
+  /** How many rows ahead of the loads the fetching runs; long ones would overflow L1. */
+  private static final int ROWS_AHEAD = 8;
+
+  private final Assembler asm;
+
+  // The stack: two numbers, and the address of each row.
+  final Mem bytes;
+  private final Mem endOfRows;
+  private final Mem addresses;
+
+  RowList(Assembler asm) {
+    this.asm = asm;
+    bytes = asm.locals();
+    endOfRows = bytes.plus(Long.BYTES);
+    addresses = endOfRows.plus(Long.BYTES);
+    asm.store(bytes, asm.number(3));
+  }
+
+  /** The stack memory that is left for others. */
+  Mem end() {
+    return addresses.plus((MAX_ROWS + ROWS_AHEAD) * Long.BYTES);
+  }
+
+  /** Takes a register for each row of the batch from {@code row} on, holding its address. */
+  Reg[] current(Reg row, int batch) {
+    return load(row, 0, batch);
+  }
+
+  /** Likewise, for the rows to fetch meanwhile. */
+  Reg[] ahead(Reg row, int batch) {
+    return load(row, ROWS_AHEAD, batch);
+  }
+
+  private Reg[] load(Reg row, int further, int batch) {
+    Reg[] rows = new Reg[batch];
+    for (int r = 0; r < batch; r++) {
+      rows[r] = asm.register();
+      asm.move(rows[r], address(row, further + r));
+    }
+    return rows;
+  }
+
+  /** Ends the loop over batches. */
+  void repeat(int loop, Reg row, int batch) {
+    asm.add(row, batch);
+    asm.repeatIf(loop, row, Condition.BELOW, endOfRows);
+  }
+
+  private Mem address(Reg row, int further) {
+    return addresses.plus(further * Long.BYTES).plus(row, Long.BYTES);
+  }
+
+  /**
+   * Turns the starts into addresses. Each is read once and clamped, so a thread that changes them
+   * after they were checked cannot send a load outside the memory. Only numbers 0 and 3 survive.
+   */
+  void list(int batch) {
+    Reg lastStart = asm.number(1);
+    Reg rows = asm.number(2);
+    Reg row = asm.number(4);
+    Reg starts = asm.number(5);
+    asm.store(endOfRows, rows);
+    asm.move(starts, asm.pointer(1));
+    asm.move(row, 0);
+    int loop = asm.loop();
+    asm.move(RAX, starts.at(row, Long.BYTES));
+    asm.clamp(RAX, lastStart);
+    asm.add(RAX, asm.pointer(3));
+    asm.store(address(row, 0), RAX);
+    asm.add(row, 1);
+    asm.repeatIf(loop, row, Condition.BELOW, rows);
+
+    // The last row fills up its batch. What follows is only fetched: a guess at the next call.
+    for (int r = 0; r < batch - 1; r++) {
+      asm.store(address(row, r), RAX);
+    }
+    asm.add(row, batch - 1);
+    asm.and(row, -batch);
+    for (int r = 0; r < ROWS_AHEAD; r++) {
+      asm.add(RAX, bytes);
+      asm.store(address(row, r), RAX);
+    }
+  }
+}

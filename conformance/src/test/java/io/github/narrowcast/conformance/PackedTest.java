@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.narrowcast.Format;
+import io.github.narrowcast.Narrowcast;
 import io.github.narrowcast.Packed;
 import io.github.narrowcast.conformance.reference.Bits;
 import io.github.narrowcast.dsl.Contract;
@@ -59,8 +60,10 @@ class PackedTest {
     assertAbout((long) n * k, layers.packI8(bytes, n, k));
     assertAbout((long) n * k, narrow.packFp8(bytes, n, k));
     assertAbout((long) n * k / 2, narrow.packNibbles(Bits.of(bytes), n, k));
-    // A block's 16 bytes of codes keep their width, and its scale is held as an f32.
-    assertAbout(20L * n * k / 32, layers.packQ4(Data.randomBlocks(Format.Q4_0, n * k, 1), n, k));
+    // A block's 16 bytes of codes keep their width. The vector path holds its scale as an f32.
+    long blockBytes = Narrowcast.describe().startsWith("vector") ? 20 : 18;
+    assertAbout(
+        blockBytes * n * k / 32, layers.packQ4(Data.randomBlocks(Format.Q4_0, n * k, 1), n, k));
   }
 
   /** A sixteenth more leaves room for padding and row sums, and none for a wider type. */

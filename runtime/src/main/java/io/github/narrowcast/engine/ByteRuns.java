@@ -152,6 +152,15 @@ final class ByteRuns {
     }
   }
 
+  /** Multiplies two runs of floats. */
+  static void multiply(float[] a, int at, float[] b, int count, float[] out) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector.fromArray(FLOATS, a, at + i)
+          .mul(FloatVector.fromArray(FLOATS, b, i))
+          .intoArray(out, i);
+    }
+  }
+
   /** The dot product of exactly {@code count} floats, a multiple of 8, in a fixed order. */
   static float dot(float[] a, int at, float[] b, int count) {
     FloatVector sum = FloatVector.zero(FloatVector.SPECIES_128);

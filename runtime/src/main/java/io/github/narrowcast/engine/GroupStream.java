@@ -1,14 +1,34 @@
 package io.github.narrowcast.engine;
 
-/** Streams block-scaled rows against x rounded to Q8_0, as integer products. */
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.Format;
+import io.github.narrowcast.spi.BlockDots;
+import io.github.narrowcast.spi.Lanes;
+import io.github.narrowcast.tile.BlockLayout;
+
+/** Streams rows of large blocks through their generated loops, against Q8_0 or exact floats. */
 final class GroupStream extends Streaming {
-  /** Short enough that x, a row's codes and their scales share the first-level cache. */
+  /** Short enough that x stays in the first-level cache. */
   private static final int DEPTH = 4096;
 
-  private final ShortScaledDot dot;
+  /** The shorts that stand for a block of quantized x. */
+  private static final int SHORTS = 48;
 
-  GroupStream(ShortScaledDot dot) {
-    this.dot = dot;
+  private final BlockDots dots;
+  private final int blockLength;
+  private final int zero;
+
+  GroupStream(BlockDots dots, Format format) {
+    this.dots = dots;
+    blockLength = format.blockLength();
+    zero = BlockLayout.of(format).zero();
+  }
+
+  /** Whether the loops can take x on this machine. */
+  static boolean takes(Slot x) {
+    return x.quantized || Lanes.LANES >= 8;
   }
 
   @Override
@@ -18,36 +38,89 @@ final class GroupStream extends Streaming {
 
   @Override
   void accumulate(Worker worker, Step step) {
-    Grid grid = worker.grid;
-    Operand w = worker.w();
+    Operand x = worker.x();
+    boolean quantized = x.slot().quantized;
+    Object vectors =
+        quantized
+            ? quantize(worker, step)
+            : stage(
+                worker,
+                x,
+                worker.grid.mAxis,
+                step.row,
+                step.rows,
+                Form.DECODED,
+                worker.xBlock,
+                worker.starts);
+    int nAxis = worker.grid.nAxis;
+    Form form = stored(worker, worker.w(), nAxis, dots.takesSegments());
+    int most = jobRows(step, form == Form.IN_PLACE);
+    for (int j = 0; j < step.columns; j += most) {
+      int rows = Math.min(most, step.columns - j);
+      Object memory =
+          stage(
+              worker, worker.w(), nAxis, step.column + j, rows, form, worker.wBlock, worker.starts);
+      for (int i = 0; i < rows; i++) {
+        multiply(worker, vectors, memory, worker.starts[i], j + i);
+      }
+    }
+  }
+
+  private void multiply(Worker worker, Object x, Object memory, long start, int column) {
+    Step step = worker.step;
+    int blocks = step.depth / blockLength;
+    int count = step.depth / dots.group();
     Groups groups = worker.groups;
-    int group = Groups.group(worker.frame.plan, w.slot());
-    int padded = Axes.roundUp(step.depth, ShortScaledDot.GRANULE);
-    int count = padded / group;
-    byte[] x = worker.xBlock.bytes(step.rows * padded);
-    float[] xScales = worker.xBlock.floats(step.rows * count);
-    float[] xSums = worker.rowNotes.floats(step.rows * count);
+    groups.reserve(step.depth);
+    float[] scales = groups.scales();
+    float[] minimums = groups.minimums();
+    float[] lanes = worker.slab.floats(Lanes.LANES);
+    dots.factors(memory, start, blocks, scales, minimums);
     for (int r = 0; r < step.rows; r++) {
-      groups.quantize(worker, worker.x(), grid.mAxis, step.row + r, padded);
-      System.arraycopy(groups.codes(), 0, x, r * padded, padded);
+      RUNS.fill(lanes, 0, Lanes.LANES, 0);
+      float sum = 0;
+      if (x instanceof short[] shorts) {
+        float[] notes = worker.rowNotes.floats(0);
+        float[] both = worker.columnNotes.floats(count);
+        ByteRuns.multiply(notes, 2 * r * count, scales, count, both);
+        dots.dotBytes(memory, start, blocks, shorts, r * shorts(step), both, lanes);
+        sum = dots.hasMinimums() ? ByteRuns.dot(notes, (2 * r + 1) * count, minimums, count) : 0;
+      } else {
+        dots.dotFloats(memory, start, blocks, (float[]) x, r * step.depth, scales, minimums, lanes);
+      }
+      for (int lane = 0; lane < Lanes.LANES; lane += 4) {
+        sum += (lanes[lane] + lanes[lane + 1]) + (lanes[lane + 2] + lanes[lane + 3]);
+      }
+      worker.sums.floats(0)[r * step.pitch + column] += sum;
+    }
+  }
+
+  private static int shorts(Step step) {
+    return step.depth / Ggml.BLOCK * SHORTS;
+  }
+
+  /** Lays out the rows of x, and notes for each the scales of its groups and then their sums. */
+  private short[] quantize(Worker worker, Step step) {
+    Groups groups = worker.groups;
+    int group = dots.group();
+    int count = step.depth / group;
+    short[] x = (short[]) worker.xBlock.array(DType.I16, step.rows * shorts(step));
+    float[] notes = worker.rowNotes.floats(2 * step.rows * count);
+    for (int r = 0; r < step.rows; r++) {
+      groups.quantize(worker, worker.x(), worker.grid.mAxis, step.row + r, step.depth);
+      byte[] codes = groups.codes();
+      for (int i = 0; i < step.depth; i += 2) {
+        int at = r * shorts(step) + i / Ggml.BLOCK * SHORTS + i % Ggml.BLOCK / 2;
+        x[at] = codes[i];
+        x[at + 16] = (short) (codes[i + 1] - 256 * codes[i]);
+        x[at + 32] = (short) (-zero * (codes[i] + codes[i + 1]));
+      }
       for (int g = 0; g < count; g++) {
         float scale = groups.scales()[g * group / Ggml.BLOCK];
-        xScales[r * count + g] = scale;
-        xSums[r * count + g] = scale * (float) ByteRuns.sum(groups.codes(), g * group, group);
+        notes[2 * r * count + g] = scale;
+        notes[(2 * r + 1) * count + g] = scale * (float) ByteRuns.sum(codes, g * group, group);
       }
     }
-    boolean minimums = Groups.layout(worker.frame, w.slot()).minimums();
-    float[] sums = worker.sums.floats(0);
-    for (int j = 0; j < step.columns; j++) {
-      groups.read(worker, w, step.column + j, group, padded, minimums);
-      for (int r = 0; r < step.rows; r++) {
-        float sum =
-            dot.dot(x, r * padded, xScales, r * count, groups.codes(), groups.scales(), padded);
-        if (minimums) {
-          sum += ByteRuns.dot(xSums, r * count, groups.minimums(), count);
-        }
-        sums[r * step.pitch + j] += sum;
-      }
-    }
+    return x;
   }
 }

@@ -73,7 +73,7 @@ final class Groups {
     return minimums.floats(0);
   }
 
-  private void reserve(int count) {
+  void reserve(int count) {
     codes.bytes(count);
     scales.floats(count / 16);
     minimums.floats(count / 16);

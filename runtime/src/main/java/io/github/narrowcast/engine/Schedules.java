@@ -4,6 +4,7 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Format;
+import io.github.narrowcast.spi.BlockDots;
 import io.github.narrowcast.spi.RowJob;
 import io.github.narrowcast.spi.Spi;
 import io.github.narrowcast.tile.Accelerator;
@@ -30,6 +31,7 @@ final class Schedules {
   private @Nullable Blocked blocked;
   private @Nullable Schedule byteRows;
   private @Nullable Schedule groupRows;
+  private @Nullable Schedule blockRows;
   private @Nullable Blocked scaled;
   private @Nullable Blocked scaledWithMinimums;
 
@@ -74,15 +76,20 @@ final class Schedules {
     if (accelerator != null
         && w.format != null
         && grid.m <= FEW_PASSES * accelerator.blockProducts(w.format).vectors()) {
-      return groupRows(w.format);
-    }
-    if (Spi.VECTORS && w.format != null && w.format.blockLength() > Ggml.BLOCK && grid.m <= 2) {
-      return groupRows(w.format);
+      return blockRows(accelerator, w.format);
     }
     return accelerator != null && grid.m > 2 ? scaled(Groups.layout(frame, w)) : alongK(grid);
   }
 
   private Schedule alongK(Grid grid) {
+    if (Spi.VECTORS
+        && w.format != null
+        && w.unpack instanceof BlockDots dots
+        && !w.scaledFirst
+        && GroupStream.takes(x)
+        && grid.m <= 2) {
+      return groupRows(dots, w.format);
+    }
     boolean bytes = accelerator != null && isBytes();
     if (w.rows != null && grid.m <= (bytes ? RowJob.FEW_ROWS : fewRows())) {
       return rows(grid);
@@ -117,15 +124,20 @@ final class Schedules {
     return schedule;
   }
 
-  private Schedule groupRows(Format format) {
+  private Schedule groupRows(BlockDots dots, Format format) {
     Schedule schedule = groupRows;
     if (schedule == null) {
-      int group = Groups.group(plan, w);
-      schedule =
-          accelerator == null
-              ? new GroupStream(new ShortScaledDot(group))
-              : new BlockStream(accelerator.blockProducts(format), group);
+      schedule = new GroupStream(dots, format);
       groupRows = schedule;
+    }
+    return schedule;
+  }
+
+  private Schedule blockRows(Accelerator loops, Format format) {
+    Schedule schedule = blockRows;
+    if (schedule == null) {
+      schedule = new BlockStream(loops.blockProducts(format), Groups.group(plan, w));
+      blockRows = schedule;
     }
     return schedule;
   }

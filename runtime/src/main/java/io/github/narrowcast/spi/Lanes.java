@@ -31,6 +31,12 @@ public final class Lanes {
   public static final VectorSpecies<Byte> GROUP_BYTES =
       species(byte.class, Math.min(256, 32 * LANES));
 
+  /** Shorts of the width of {@link #GROUP_BYTES}. */
+  public static final VectorSpecies<Short> GROUP_SHORTS = GROUP_BYTES.withLanes(short.class);
+
+  /** Floats of the width of {@link #GROUP_BYTES}. */
+  public static final VectorSpecies<Float> GROUP_FLOATS = GROUP_BYTES.withLanes(float.class);
+
   private Lanes() {}
 
   private static <E> VectorSpecies<E> species(Class<E> type, int bits) {

@@ -48,5 +48,8 @@ public final class Shuffles {
               0)
           .reinterpretAsInts();
 
+  /** The lanes of {@link Lanes#GROUP_FLOATS} after the first four, if there are any. */
+  public static final VectorMask<Float> PAST_4 = VectorMask.fromLong(Lanes.GROUP_FLOATS, 0xF0);
+
   private Shuffles() {}
 }

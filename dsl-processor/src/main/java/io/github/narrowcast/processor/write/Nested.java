@@ -51,7 +51,10 @@ final class Nested {
     LoopClass loop =
         switch (plan) {
           case LoopPlan.Convert convert -> new ConvertClass(vocabulary, convert);
-          case LoopPlan.Unpack unpack -> new UnpackClass(vocabulary, unpack);
+          case LoopPlan.Unpack unpack ->
+              unpack.format().blockLength() > 32
+                  ? new BlockDotsClass(vocabulary, unpack)
+                  : new UnpackClass(vocabulary, unpack);
           case LoopPlan.Rows rows -> new RowsClass(vocabulary, rows);
           case LoopPlan.BlockRows rows -> new BlockRowsClass(vocabulary, rows);
           case LoopPlan.GroupRows rows -> new GroupRowsClass(vocabulary, rows);

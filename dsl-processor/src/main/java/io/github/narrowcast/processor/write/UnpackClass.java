@@ -14,12 +14,12 @@ import java.util.List;
 import java.util.Set;
 
 /** Writes the loop that splits the blocks of a format into codes, scales and minimums. */
-final class UnpackClass extends LoopClass {
+class UnpackClass extends LoopClass {
   private static final int EACH_BYTE = 0x01010101;
-  private static final int PIECES_PER_PASS = 4;
+  static final int PIECES_PER_PASS = 4;
 
-  private final BlockLayout layout;
-  private final List<Memory> memories;
+  final BlockLayout layout;
+  final List<Memory> memories;
 
   UnpackClass(Vocabulary vocabulary, LoopPlan.Unpack plan) {
     super(vocabulary);
@@ -84,6 +84,10 @@ final class UnpackClass extends LoopClass {
   private Code eachBlock(Place from) {
     Code code = code();
     from.requireNative(code);
+    return openBlocks(code, from);
+  }
+
+  final Code openBlocks(Code code, Place from) {
     code.open("for (int block = 0; block < blocks; block++)");
     code.let(
         from.startType(),
@@ -224,6 +228,29 @@ final class UnpackClass extends LoopClass {
     addVector(code.close().method("void", "factors", runs));
   }
 
+  /** Declares {@code piece<p>}: the unsigned codes from element {@code j} on, a byte each. */
+  final void piece(Code code, Place from, String species, int p, Set<String> loaded) {
+    // Processors shift ints, not bytes; the masks drop what crosses between bytes.
+    int low = 0;
+    for (Field field : layout.pieces().get(p)) {
+      String ints = "at" + field.offset();
+      if (loaded.add(ints)) {
+        code.let(
+            "IntVector",
+            ints,
+            "%s.reinterpretAsInts()",
+            from.load(species, field.offset() + " + j"));
+      }
+      String part =
+          format(
+              "%s.and(%s)",
+              Codec.shifted(ints, low - field.shift()),
+              hex((((1 << field.bits()) - 1) << low) * EACH_BYTE));
+      code.line(low == 0 ? "IntVector piece%d = %s" : "piece%1$d = piece%1$d.or(%2$s)", p, part);
+      low += field.bits();
+    }
+  }
+
   /** Ends the loop over blocks with the codes of some pieces. */
   private Code codes(Code code, Place from, int first, int end) {
     Set<String> loaded = new HashSet<>();
@@ -233,26 +260,7 @@ final class UnpackClass extends LoopClass {
       List<Field> fields = layout.pieces().get(p);
       String bytes = from.load(species, fields.getFirst().offset() + " + j");
       if (layout.format().codeBits() < 8) {
-        // Processors shift ints, not bytes; the masks drop what crosses between bytes.
-        int low = 0;
-        for (Field field : fields) {
-          String ints = "at" + field.offset();
-          if (loaded.add(ints)) {
-            code.let(
-                "IntVector",
-                ints,
-                "%s.reinterpretAsInts()",
-                from.load(species, field.offset() + " + j"));
-          }
-          String part =
-              format(
-                  "%s.and(%s)",
-                  Codec.shifted(ints, low - field.shift()),
-                  hex((((1 << field.bits()) - 1) << low) * EACH_BYTE));
-          code.line(
-              low == 0 ? "IntVector piece%d = %s" : "piece%1$d = piece%1$d.or(%2$s)", p, part);
-          low += field.bits();
-        }
+        piece(code, from, species, p, loaded);
         String centered = layout.zero() == 0 ? "" : ".sub((byte) " + layout.zero() + ")";
         bytes =
             "piece"

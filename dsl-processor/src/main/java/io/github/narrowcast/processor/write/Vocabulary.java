@@ -49,7 +49,7 @@ final class Vocabulary {
         types,
         SPI,
         "Spi Folds Direct Headers Layouts Role Trait Kernel Call Convert Unpack RowLoop RowJob"
-            + " ColumnLoop Epilogue");
+            + " ColumnLoop Epilogue BlockDots");
     for (DType dtype : DType.values()) {
       declare(types, "io.github.narrowcast.scalar", dtype.typeName());
     }
@@ -70,11 +70,13 @@ final class Vocabulary {
             ClassName.get(VECTOR, "VectorOperators"),
             "ADD ASHR LSHL LSHR OR XOR GE GT LE LT NE B2I S2I I2B I2S S2B I2F F2I",
             ClassName.get(SPI, "Lanes"),
-            "LANES FLOATS INTS SHORTS BYTES LANE_SHORTS LANE_BYTES GROUP_BYTES",
+            "LANES FLOATS INTS SHORTS BYTES LANE_SHORTS LANE_BYTES GROUP_BYTES"
+                + " GROUP_SHORTS GROUP_FLOATS",
             ClassName.get(SPI, "Swaps"),
             "SWAP_1 SWAP_2 SWAP_4 SWAP_8",
             ClassName.get(SPI, "Shuffles"),
-            "NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4" + " F4_VALUES PAST_8 EVENS ODDS BYTE_SHIFTS");
+            "NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4"
+                + " F4_VALUES PAST_8 EVENS ODDS BYTE_SHIFTS PAST_4");
     Map<String, ClassName> constants = new HashMap<>();
     owners.forEach(
         (owner, names) ->

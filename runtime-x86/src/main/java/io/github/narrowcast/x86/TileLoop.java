@@ -84,7 +84,16 @@ abstract class TileLoop {
   }
 
   final void prefetchB(int word) {
-    simd.prefetch(b(word, 0).plus(B_AHEAD), vectors * simd.target.vectorBytes());
+    int bytes = vectors * simd.target.vectorBytes();
+    if (rows > 1) {
+      simd.prefetch(b(word, 0).plus(B_AHEAD), bytes);
+      return;
+    }
+    // One row reads each panel once, from far away; the second-level cache takes more misses at a
+    // time.
+    for (int at = 0; at < bytes; at += Simd.LINE) {
+      asm.prefetchFar(b(word, 0).plus(B_AHEAD + at));
+    }
   }
 
   /** Fetches the part of C that lies under the next panel, which the next call usually wants. */

@@ -107,7 +107,7 @@ final class Packer {
     if ((double) Float.BYTES * words * count > GROWTH * stored) {
       return null;
     }
-    float[][] panels = new float[count][words + Scratch.SLACK / 4];
+    float[][] panels = new float[count][words];
     float[] notes = new float[count * width + 16];
     Step step = worker.step;
     for (int p = 0; p < count; p++) {

@@ -109,7 +109,7 @@ final class Schedules {
     if (w.decoded) {
       return w.rows != null && w.rows.takesRunsOfW() ? 1 : 3;
     }
-    return w.dtype.isInteger() ? 5 : w.dtype.exponentBits() == 8 ? 7 : 2;
+    return w.dtype == DType.F32 ? 3 : w.dtype.isInteger() || w.dtype == DType.BF16 ? 7 : 2;
   }
 
   private Schedule rows(Grid grid) {

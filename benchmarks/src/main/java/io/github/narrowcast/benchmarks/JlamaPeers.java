@@ -91,11 +91,9 @@ final class JlamaPeers {
 
   private static Call product(
       TensorOperations operations, Types types, Problem problem, Resources resources) {
-    // The C kernel for i8 x Q4 takes eight blocks at a time.
-    int granule =
-        types == Types.I8_Q4 && operations instanceof NativeSimdTensorOperations
-            ? 8 * BLOCK
-            : BLOCK;
+    // The kernels for i8 x Q4 take 8 blocks at a time in C, and up to 16 in Java.
+    int blocks = operations instanceof NativeSimdTensorOperations ? 8 : 16;
+    int granule = types == Types.I8_Q4 ? blocks * BLOCK : BLOCK;
     Matrix activations = problem.x().padded(granule);
     Matrix weights = problem.w().padded(granule);
     AbstractTensor<?, ?> x =

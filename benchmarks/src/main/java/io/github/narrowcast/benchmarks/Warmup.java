@@ -3,6 +3,7 @@ package io.github.narrowcast.benchmarks;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
@@ -60,6 +61,13 @@ final class Warmup {
       lastChange = System.nanoTime();
     }
     return false;
+  }
+
+  /** Waits for the JIT's backlog, which would disturb what another JVM is timing. */
+  static void awaitIdleJit() {
+    while (isCompiling()) {
+      LockSupport.parkNanos(CALM);
+    }
   }
 
   /** The total compilation time misses what is under way or queued; this listing has it. */

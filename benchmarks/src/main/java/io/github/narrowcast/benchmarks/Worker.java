@@ -75,6 +75,7 @@ final class Worker {
     return switch (request.action()) {
       case DIRTY -> {
         Dirt.spread();
+        Warmup.awaitIdleJit();
         yield true;
       }
       case DESCRIBE -> Narrowcast.describe();

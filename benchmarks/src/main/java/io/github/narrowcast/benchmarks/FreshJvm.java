@@ -66,7 +66,11 @@ final class FreshJvm {
       for (Configuration configuration : List.of(Configuration.X86, Configuration.PORTABLE)) {
         if (options.allows(configuration)) {
           // The default collector counts a large array as whole regions.
-          List<String> flags = trial == Trial.SCRATCH ? List.of("-XX:+UseSerialGC") : List.of();
+          // A collection must leave no dead objects behind, or they would count as scratch.
+          List<String> flags =
+              trial == Trial.SCRATCH
+                  ? List.of("-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0")
+                  : List.of();
           Jvm jvm = options.jvm(configuration, Engine.NARROWCAST).with(flags);
           int runs = trial == Trial.SCRATCH ? 1 : RUNS;
           double[] values =

@@ -25,7 +25,7 @@ final class Blocked implements Schedule {
 
   @Override
   public int maxRows(Grid grid) {
-    return 22 * BLOCK_ROWS;
+    return (isWide() ? 11 : 22) * BLOCK_ROWS;
   }
 
   @Override
@@ -33,7 +33,12 @@ final class Blocked implements Schedule {
     // Panels that are laid out already and are read once need not fit the cache.
     boolean streamed =
         frame.packed != null && frame.packed.panels != null && frame.grid.m <= tile.rows();
-    return streamed ? 4096 : 512;
+    return streamed ? 4096 : isWide() ? 1024 : 512;
+  }
+
+  /** Whether panels are so small that twice as many fit the cache, which halves the work on x. */
+  private boolean isWide() {
+    return panels.wWords(panels.depth) <= 192;
   }
 
   @Override

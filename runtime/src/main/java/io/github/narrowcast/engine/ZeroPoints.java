@@ -13,6 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes zero points out of sums of raw integer codes, on the vector path, in whole vectors. */
 final class ZeroPoints {
+  // Casting to these tells the JIT a vector's class, which it would otherwise guess from a profile.
+  private static final Class<? extends IntVector> INT_VECTOR =
+      INTS.vectorType().asSubclass(IntVector.class);
+  private static final Class<? extends FloatVector> FLOAT_VECTOR =
+      FLOATS.vectorType().asSubclass(FloatVector.class);
+
   private ZeroPoints() {}
 
   /**
@@ -30,13 +36,16 @@ final class ZeroPoints {
     int rows = step.rows;
     int pitch = step.pitch;
     for (int j = 0; j < step.columns; j += LANES) {
-      IntVector wSum = FloatVector.fromArray(FLOATS, wSums, wSumsAt + j).reinterpretAsInts();
+      IntVector wSum =
+          INT_VECTOR.cast(FloatVector.fromArray(FLOATS, wSums, wSumsAt + j).reinterpretAsInts());
       IntVector wZero =
-          ((IntVector) FloatVector.fromArray(FLOATS, wZeros, j).convert(F2I, 0)).sub(wShift);
+          INT_VECTOR.cast(FloatVector.fromArray(FLOATS, wZeros, j).convert(F2I, 0)).sub(wShift);
       for (int r = 0, i = at + j; r < rows; r++, i += pitch) {
-        IntVector sum = FloatVector.fromArray(FLOATS, sums, i).reinterpretAsInts();
+        IntVector sum =
+            INT_VECTOR.cast(
+                FLOAT_VECTOR.cast(FloatVector.fromArray(FLOATS, sums, i)).reinterpretAsInts());
         IntVector excess = wSum.mul(rowTerms[2 * r]).add(wZero.mul(rowTerms[2 * r + 1]));
-        sum.sub(excess).reinterpretAsFloats().intoArray(sums, i);
+        FLOAT_VECTOR.cast(sum.sub(excess).reinterpretAsFloats()).intoArray(sums, i);
       }
     }
   }

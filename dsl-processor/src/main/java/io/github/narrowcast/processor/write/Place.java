@@ -4,6 +4,7 @@ import static io.github.narrowcast.processor.write.Code.format;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.processor.plan.LoopPlan.Memory;
+import io.github.narrowcast.spi.RowJob;
 import java.util.Locale;
 
 /**
@@ -12,13 +13,22 @@ import java.util.Locale;
  * @param name the array or segment
  * @param start the variable that locates element 0: an array index, or a byte offset in a segment
  */
-record Place(String name, String start, DType dtype, Memory memory) {
+record Place(String name, String start, DType dtype, Memory memory, boolean isRow) {
+  Place(String name, String start, DType dtype, Memory memory) {
+    this(name, start, dtype, memory, false);
+  }
+
+  /** This place as a row of at most {@link RowJob#MAX_COUNT} elements, which a loop reads once. */
+  Place asRow() {
+    return new Place(name, start, dtype, memory, true);
+  }
+
   boolean isSegment() {
     return memory == Memory.SEGMENT;
   }
 
   Place from(String otherStart) {
-    return new Place(name, otherStart, dtype, memory);
+    return new Place(name, otherStart, dtype, memory, isRow);
   }
 
   /** The primitive type of the array, or of one access to the segment. */
@@ -52,7 +62,7 @@ record Place(String name, String start, DType dtype, Memory memory) {
     }
     return isSegment() && dtype.bits() > 8
         ? format("%s + %dL * %s", start, dtype.bits() / 8, term)
-        : start + " + " + i;
+        : start + " + " + (i.contains("&") ? term : i);
   }
 
   private String vectorType() {
@@ -66,6 +76,9 @@ record Place(String name, String start, DType dtype, Memory memory) {
   /** A vector of the carrier's own lanes, from element {@code i}. */
   String load(String species, String i) {
     if (isSegment()) {
+      // The mask changes nothing, but keeps C2 from hoisting the bounds checks of a segment, which
+      // costs more for each row than the checks do.
+      i = isRow ? Code.term(i) + " & " + Code.hex(RowJob.MAX_COUNT - 1) : i;
       return format(
           "%s.fromMemorySegment(%s, %s, %s, LITTLE_ENDIAN)",
           vectorType(), species, name, address(i));

@@ -42,9 +42,9 @@ final class Sums {
     this.sharesX = sharesX;
     this.sum = sum;
     this.code = code;
-    this.x = x;
-    this.rows = rows;
-    shorts = new ShortSums(this, sum, code, x, rows);
+    this.x = x.asRow();
+    this.rows = rows.stream().map(Place::asRow).toList();
+    shorts = new ShortSums(this, sum, code, this.x, this.rows);
   }
 
   /** Whether the loop runs on many rows with the same x. */

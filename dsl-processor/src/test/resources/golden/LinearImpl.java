@@ -1,5 +1,6 @@
 package example;
 
+import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
 import static io.github.narrowcast.spi.Lanes.LANES;
@@ -118,7 +119,7 @@ public final class LinearImpl implements Linear {
         for (; i <= count - LANES; i += LANES) {
           IntVector valueCodes = (IntVector) ShortVector.fromArray(LANE_SHORTS, from, fromAt + i).convertShape(S2I, INTS, 0);
           FloatVector value = valueCodes.lanewise(LSHL, 16).reinterpretAsFloats();
-          value.intoArray(to, toAt + i);
+          FLOAT_VECTOR.cast(value).intoArray(to, toAt + i);
         }
         return i;
       }
@@ -199,10 +200,10 @@ public final class LinearImpl implements Linear {
           FloatVector w3Odd = w3.and(0xFFFF0000).reinterpretAsFloats();
           sums3 = xOdd.fma(w3Odd, sums3);
         }
-        sums0.intoArray(job.lanes, slot * LANES);
-        sums1.intoArray(job.lanes, (slot + 1) * LANES);
-        sums2.intoArray(job.lanes, (slot + 2) * LANES);
-        sums3.intoArray(job.lanes, (slot + 3) * LANES);
+        FLOAT_VECTOR.cast(sums0).intoArray(job.lanes, slot * LANES);
+        FLOAT_VECTOR.cast(sums1).intoArray(job.lanes, (slot + 1) * LANES);
+        FLOAT_VECTOR.cast(sums2).intoArray(job.lanes, (slot + 2) * LANES);
+        FLOAT_VECTOR.cast(sums3).intoArray(job.lanes, (slot + 3) * LANES);
         return i;
       }
 
@@ -234,10 +235,10 @@ public final class LinearImpl implements Linear {
           FloatVector w3 = w3Codes.lanewise(LSHL, 16).reinterpretAsFloats();
           sums3 = x.fma(w3, sums3);
         }
-        sums0.intoArray(job.lanes, slot * LANES);
-        sums1.intoArray(job.lanes, (slot + 1) * LANES);
-        sums2.intoArray(job.lanes, (slot + 2) * LANES);
-        sums3.intoArray(job.lanes, (slot + 3) * LANES);
+        FLOAT_VECTOR.cast(sums0).intoArray(job.lanes, slot * LANES);
+        FLOAT_VECTOR.cast(sums1).intoArray(job.lanes, (slot + 1) * LANES);
+        FLOAT_VECTOR.cast(sums2).intoArray(job.lanes, (slot + 2) * LANES);
+        FLOAT_VECTOR.cast(sums3).intoArray(job.lanes, (slot + 3) * LANES);
         return i;
       }
     }

@@ -28,18 +28,27 @@ public final class Warmup {
 
   /** Repeats a call until a batch allocates at most {@code allowance} bytes a call, or fails. */
   public static void untilAllocationIsAtMost(long allowance, Runnable call) {
+    long allocated = repeat(allowance, PATIENCE, call);
+    if (allocated > allowance) {
+      fail("a warm call still allocates " + allocated + " bytes");
+    }
+  }
+
+  /**
+   * Repeats a call until it allocates no more than that, or time is up; returns what it allocates.
+   */
+  public static long repeat(long allowance, Duration patience, Runnable call) {
     Runnable batch =
         () -> {
           for (int i = 0; i < BATCH; i++) {
             call.run();
           }
         };
-    Instant deadline = Instant.now().plus(PATIENCE);
+    Instant deadline = Instant.now().plus(patience);
     long allocated;
-    while ((allocated = allocatedBy(batch)) > allowance * BATCH) {
-      if (Instant.now().isAfter(deadline)) {
-        fail("a warm call still allocates " + allocated / BATCH + " bytes");
-      }
-    }
+    do {
+      allocated = Math.ceilDiv(allocatedBy(batch), BATCH);
+    } while (allocated > allowance && Instant.now().isBefore(deadline));
+    return allocated;
   }
 }

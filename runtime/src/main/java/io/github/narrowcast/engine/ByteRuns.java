@@ -1,5 +1,9 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.spi.Exact.BYTES_16;
+import static io.github.narrowcast.spi.Exact.BYTE_VECTOR;
+import static io.github.narrowcast.spi.Exact.FLOATS_4;
+import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.BYTES;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
@@ -33,6 +37,9 @@ final class ByteRuns {
   private static final VectorSpecies<Byte> HALF_BYTES =
       VectorSpecies.of(byte.class, VectorShape.forBitSize(16 * LANES));
 
+  private static final Class<? extends ByteVector> HALF_BYTE_VECTOR =
+      HALF_BYTES.vectorType().asSubclass(ByteVector.class);
+
   private ByteRuns() {}
 
   /** Gives each nibble a byte: an integer minus {@code center}, or twice an F4E2M1 value. */
@@ -45,17 +52,23 @@ final class ByteRuns {
           (ShortVector)
               ByteVector.fromArray(HALF_BYTES, nibbles, i >> 1).convertShape(B2S, SHORTS, 0);
       ShortVector spread = pairs.and((short) 0x0F).or(pairs.lanewise(LSHL, 4).and((short) 0x0F00));
-      spread.reinterpretAsBytes().lanewise(XOR, sign).sub(offset).intoArray(out, at + i);
+      BYTE_VECTOR
+          .cast(spread.reinterpretAsBytes().lanewise(XOR, sign).sub(offset))
+          .intoArray(out, at + i);
     }
     for (int i = at; dtype == DType.F4E2M1 && i < at + count; i += 16) {
-      ByteVector.fromArray(SPECIES_128, out, i).selectFrom(Shuffles.DOUBLED_F4).intoArray(out, i);
+      BYTES_16
+          .cast(ByteVector.fromArray(SPECIES_128, out, i).selectFrom(Shuffles.DOUBLED_F4))
+          .intoArray(out, i);
     }
   }
 
   /** Flips the bits of {@code mask} in each byte; 128 moves between signed and unsigned. */
   static void flip(byte[] bytes, int count, int mask) {
     for (int i = 0; mask != 0 && i < count; i += BYTES.length()) {
-      ByteVector.fromArray(BYTES, bytes, i).lanewise(XOR, (byte) mask).intoArray(bytes, i);
+      BYTE_VECTOR
+          .cast(ByteVector.fromArray(BYTES, bytes, i).lanewise(XOR, (byte) mask))
+          .intoArray(bytes, i);
     }
   }
 
@@ -63,7 +76,7 @@ final class ByteRuns {
   static void deinterleave(byte[] bytes, int parity, int count, byte[] out, int at) {
     for (int i = 0; i < count; i += HALF_BYTES.length()) {
       ShortVector pairs = ByteVector.fromArray(BYTES, bytes, 2 * i + parity).reinterpretAsShorts();
-      ((ByteVector) pairs.convertShape(S2B, HALF_BYTES, 0)).intoArray(out, at + i);
+      HALF_BYTE_VECTOR.cast(pairs.convertShape(S2B, HALF_BYTES, 0)).intoArray(out, at + i);
     }
   }
 
@@ -109,7 +122,7 @@ final class ByteRuns {
   static void toWords(byte[] bytes, int mask, float[] words, int count) {
     for (int i = 0; i < count; i += LANES) {
       ByteVector four = ByteVector.fromArray(BYTES, bytes, 4 * i);
-      four.lanewise(XOR, (byte) mask).reinterpretAsFloats().intoArray(words, i);
+      FLOAT_VECTOR.cast(four.lanewise(XOR, (byte) mask).reinterpretAsFloats()).intoArray(words, i);
     }
   }
 
@@ -117,7 +130,9 @@ final class ByteRuns {
   static void groupWords(byte[] bytes, int at, int group, int mask, float[] words, int wordAt) {
     for (int i = 0; i < group; i += 16) {
       ByteVector four = ByteVector.fromArray(SPECIES_128, bytes, at + i);
-      four.lanewise(XOR, (byte) mask).reinterpretAsFloats().intoArray(words, wordAt + i / 4);
+      FLOATS_4
+          .cast(four.lanewise(XOR, (byte) mask).reinterpretAsFloats())
+          .intoArray(words, wordAt + i / 4);
     }
   }
 
@@ -126,7 +141,7 @@ final class ByteRuns {
     IntVector low = ByteVector.fromArray(SPECIES_128, codes, at).reinterpretAsInts();
     IntVector high = ByteVector.fromArray(SPECIES_128, codes, at + 16).reinterpretAsInts();
     IntVector both = low.and(0x0F0F0F0F).or(high.and(0x0F0F0F0F).lanewise(LSHL, 4));
-    both.lanewise(XOR, 0x88888888).reinterpretAsFloats().intoArray(words, wordAt);
+    FLOATS_4.cast(both.lanewise(XOR, 0x88888888).reinterpretAsFloats()).intoArray(words, wordAt);
   }
 
   /** Makes one row of words from four rows of {@code pitch} bytes, flipping the bits of a mask. */
@@ -148,7 +163,7 @@ final class ByteRuns {
       IntVector low = b0.and(0xFF).or(b1.and(0xFF).lanewise(LSHL, 8));
       IntVector high = b2.and(0xFF).or(b3.lanewise(LSHL, 8));
       IntVector word = low.or(high.lanewise(LSHL, 16)).lanewise(XOR, mask * EACH_BYTE);
-      word.reinterpretAsFloats().intoArray(words, wordAt + i);
+      FLOAT_VECTOR.cast(word.reinterpretAsFloats()).intoArray(words, wordAt + i);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.LANES;
 import static io.github.narrowcast.spi.Lanes.SHORTS;
@@ -21,9 +22,8 @@ final class HalfRuns {
     for (int i = 0; i < count; i += LANES) {
       IntVector low = FloatVector.fromArray(FLOATS, values, at + i).reinterpretAsInts();
       IntVector high = FloatVector.fromArray(FLOATS, values, at + distance + i).reinterpretAsInts();
-      low.lanewise(LSHR, 16)
-          .or(high.and(0xFFFF0000))
-          .reinterpretAsFloats()
+      FLOAT_VECTOR
+          .cast(low.lanewise(LSHR, 16).or(high.and(0xFFFF0000)).reinterpretAsFloats())
           .intoArray(words, wordAt + i);
     }
   }
@@ -34,8 +34,10 @@ final class HalfRuns {
     int i = 0;
     for (; i <= count - LANES; i += LANES) {
       IntVector word = FloatVector.fromArray(FLOATS, words, wordAt + i).reinterpretAsInts();
-      word.lanewise(LSHL, 16).reinterpretAsFloats().intoArray(values, at + i);
-      word.and(0xFFFF0000).reinterpretAsFloats().intoArray(values, at + distance + i);
+      FLOAT_VECTOR.cast(word.lanewise(LSHL, 16).reinterpretAsFloats()).intoArray(values, at + i);
+      FLOAT_VECTOR
+          .cast(word.and(0xFFFF0000).reinterpretAsFloats())
+          .intoArray(values, at + distance + i);
     }
     for (; i < count; i++) {
       int word = Float.floatToRawIntBits(words[wordAt + i]);

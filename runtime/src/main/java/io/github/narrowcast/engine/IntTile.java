@@ -1,6 +1,7 @@
 package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
+import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.LANES;
 
@@ -67,13 +68,13 @@ final class IntTile implements Tile {
       c03 = a0.mul(b3).add(c03);
       c13 = a1.mul(b3).add(c13);
     }
-    c00.reinterpretAsFloats().intoArray(c, cAt);
-    c01.reinterpretAsFloats().intoArray(c, cAt + LANES);
-    c02.reinterpretAsFloats().intoArray(c, cAt + 2 * LANES);
-    c03.reinterpretAsFloats().intoArray(c, cAt + 3 * LANES);
-    c10.reinterpretAsFloats().intoArray(c, cAt + cStride);
-    c11.reinterpretAsFloats().intoArray(c, cAt + cStride + LANES);
-    c12.reinterpretAsFloats().intoArray(c, cAt + cStride + 2 * LANES);
-    c13.reinterpretAsFloats().intoArray(c, cAt + cStride + 3 * LANES);
+    FLOAT_VECTOR.cast(c00.reinterpretAsFloats()).intoArray(c, cAt);
+    FLOAT_VECTOR.cast(c01.reinterpretAsFloats()).intoArray(c, cAt + LANES);
+    FLOAT_VECTOR.cast(c02.reinterpretAsFloats()).intoArray(c, cAt + 2 * LANES);
+    FLOAT_VECTOR.cast(c03.reinterpretAsFloats()).intoArray(c, cAt + 3 * LANES);
+    FLOAT_VECTOR.cast(c10.reinterpretAsFloats()).intoArray(c, cAt + cStride);
+    FLOAT_VECTOR.cast(c11.reinterpretAsFloats()).intoArray(c, cAt + cStride + LANES);
+    FLOAT_VECTOR.cast(c12.reinterpretAsFloats()).intoArray(c, cAt + cStride + 2 * LANES);
+    FLOAT_VECTOR.cast(c13.reinterpretAsFloats()).intoArray(c, cAt + cStride + 3 * LANES);
   }
 }

@@ -1,6 +1,8 @@
 package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
+import static io.github.narrowcast.spi.Exact.FLOATS_4;
+import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.LANES;
 import static io.github.narrowcast.spi.Lanes.SHORTS;
@@ -45,10 +47,10 @@ final class NibbleTile implements Tile {
     ShortVector x1 = high.lanewise(LSHL, 8).lanewise(ASHR, 8);
     ShortVector x2 = low.lanewise(ASHR, 8);
     ShortVector x3 = high.lanewise(ASHR, 8);
-    x0.reinterpretAsFloats().intoArray(out, outAt);
-    x1.sub(x0.lanewise(LSHL, 4)).reinterpretAsFloats().intoArray(out, outAt + 4);
-    x2.sub(x1.lanewise(LSHL, 4)).reinterpretAsFloats().intoArray(out, outAt + 8);
-    x3.sub(x2.lanewise(LSHL, 4)).reinterpretAsFloats().intoArray(out, outAt + 12);
+    FLOATS_4.cast(x0.reinterpretAsFloats()).intoArray(out, outAt);
+    FLOATS_4.cast(x1.sub(x0.lanewise(LSHL, 4)).reinterpretAsFloats()).intoArray(out, outAt + 4);
+    FLOATS_4.cast(x2.sub(x1.lanewise(LSHL, 4)).reinterpretAsFloats()).intoArray(out, outAt + 8);
+    FLOATS_4.cast(x3.sub(x2.lanewise(LSHL, 4)).reinterpretAsFloats()).intoArray(out, outAt + 12);
   }
 
   @Override
@@ -110,7 +112,8 @@ final class NibbleTile implements Tile {
               .add(pair.lanewise(ASHR, 16))
               .add(Float.floatToRawIntBits(a[aAt + 17]));
       FloatVector scale = FloatVector.fromArray(FLOATS, b, bAt + 4 * COLUMNS + j).mul(a[aAt + 16]);
-      ((FloatVector) dot.convert(I2F, 0))
+      FLOAT_VECTOR
+          .cast(dot.convert(I2F, 0))
           .fma(scale, FloatVector.fromArray(FLOATS, c, cAt + j))
           .intoArray(c, cAt + j);
     }

@@ -1,5 +1,7 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.spi.Exact.FLOATS_4;
+import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
 import static io.github.narrowcast.spi.Lanes.LANES;
@@ -95,10 +97,18 @@ final class Transposer {
       IntVector evenHigh = ZIP_HIGH.selectFrom(r0, r2);
       IntVector oddLow = ZIP_LOW.selectFrom(r1, r3);
       IntVector oddHigh = ZIP_HIGH.selectFrom(r1, r3);
-      ZIP_LOW.selectFrom(evenLow, oddLow).reinterpretAsFloats().intoArray(to, toAt);
-      ZIP_HIGH.selectFrom(evenLow, oddLow).reinterpretAsFloats().intoArray(to, toAt + step);
-      ZIP_LOW.selectFrom(evenHigh, oddHigh).reinterpretAsFloats().intoArray(to, toAt + 2 * step);
-      ZIP_HIGH.selectFrom(evenHigh, oddHigh).reinterpretAsFloats().intoArray(to, toAt + 3 * step);
+      FLOAT_VECTOR
+          .cast(ZIP_LOW.selectFrom(evenLow, oddLow).reinterpretAsFloats())
+          .intoArray(to, toAt);
+      FLOAT_VECTOR
+          .cast(ZIP_HIGH.selectFrom(evenLow, oddLow).reinterpretAsFloats())
+          .intoArray(to, toAt + step);
+      FLOAT_VECTOR
+          .cast(ZIP_LOW.selectFrom(evenHigh, oddHigh).reinterpretAsFloats())
+          .intoArray(to, toAt + 2 * step);
+      FLOAT_VECTOR
+          .cast(ZIP_HIGH.selectFrom(evenHigh, oddHigh).reinterpretAsFloats())
+          .intoArray(to, toAt + 3 * step);
     }
   }
 
@@ -145,10 +155,12 @@ final class Transposer {
       FloatVector odd01 = r0.rearrange(SWAP_1).blend(r1, ODD_1);
       FloatVector even23 = r2.blend(r3.rearrange(SWAP_1), ODD_1);
       FloatVector odd23 = r2.rearrange(SWAP_1).blend(r3, ODD_1);
-      even01.blend(even23.rearrange(SWAP_2), ODD_2).intoArray(to, toAt);
-      odd01.blend(odd23.rearrange(SWAP_2), ODD_2).intoArray(to, toAt + toPitch);
-      even01.rearrange(SWAP_2).blend(even23, ODD_2).intoArray(to, toAt + 2 * toPitch);
-      odd01.rearrange(SWAP_2).blend(odd23, ODD_2).intoArray(to, toAt + 3 * toPitch);
+      FLOATS_4.cast(even01.blend(even23.rearrange(SWAP_2), ODD_2)).intoArray(to, toAt);
+      FLOATS_4.cast(odd01.blend(odd23.rearrange(SWAP_2), ODD_2)).intoArray(to, toAt + toPitch);
+      FLOATS_4
+          .cast(even01.rearrange(SWAP_2).blend(even23, ODD_2))
+          .intoArray(to, toAt + 2 * toPitch);
+      FLOATS_4.cast(odd01.rearrange(SWAP_2).blend(odd23, ODD_2)).intoArray(to, toAt + 3 * toPitch);
     }
   }
 }

@@ -1,5 +1,9 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.spi.Exact.BYTES_16;
+import static io.github.narrowcast.spi.Exact.BYTE_VECTOR;
+import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
+import static io.github.narrowcast.spi.Exact.LANE_BYTE_VECTOR;
 import static io.github.narrowcast.spi.Lanes.BYTES;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
@@ -80,10 +84,12 @@ final class VectorRuns extends Runs {
     for (int j = used & -LANES; j < width; j += LANES) {
       IntVector kept = IntVector.zero(INTS).blend(-1, INTS.indexInRange(j, used));
       for (int i = at + j; i < at + rows * width; i += width) {
-        FloatVector.fromArray(FLOATS, panel, i)
-            .reinterpretAsInts()
-            .and(kept)
-            .reinterpretAsFloats()
+        FLOAT_VECTOR
+            .cast(
+                FloatVector.fromArray(FLOATS, panel, i)
+                    .reinterpretAsInts()
+                    .and(kept)
+                    .reinterpretAsFloats())
             .intoArray(panel, i);
       }
     }
@@ -92,7 +98,8 @@ final class VectorRuns extends Runs {
   @Override
   void cosines(Metric metric, boolean ints, float[] sums, int plane) {
     for (int i = 0; ints && i < 3 * plane; i += LANES) {
-      ((FloatVector) FloatVector.fromArray(FLOATS, sums, i).reinterpretAsInts().convert(I2F, 0))
+      FLOAT_VECTOR
+          .cast(FloatVector.fromArray(FLOATS, sums, i).reinterpretAsInts().convert(I2F, 0))
           .intoArray(sums, i);
     }
     float sign = metric == Metric.COSINE ? -1 : 1;
@@ -136,9 +143,11 @@ final class VectorRuns extends Runs {
     int keep = add ? -1 : 0;
     for (int i = 0; i < count; i += LANES) {
       IntVector before = FloatVector.fromArray(FLOATS, to, toAt + i).reinterpretAsInts().and(keep);
-      before
-          .add(FloatVector.fromArray(FLOATS, from, at + i).convert(F2I, 0))
-          .reinterpretAsFloats()
+      FLOAT_VECTOR
+          .cast(
+              before
+                  .add(FloatVector.fromArray(FLOATS, from, at + i).convert(F2I, 0))
+                  .reinterpretAsFloats())
           .intoArray(to, toAt + i);
     }
   }
@@ -233,7 +242,9 @@ final class VectorRuns extends Runs {
       for (int i = 0; i < count; i += LANES) {
         IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
         IntVector before = FloatVector.fromArray(FLOATS, largest, i).reinterpretAsInts();
-        bits.lanewise(XOR, flip).and(mask).max(before).reinterpretAsFloats().intoArray(largest, i);
+        FLOAT_VECTOR
+            .cast(bits.lanewise(XOR, flip).and(mask).max(before).reinterpretAsFloats())
+            .intoArray(largest, i);
       }
     } else if (step % LANES == 0) {
       for (int from = 0, g = 0; from < whole; from += step, g++) {
@@ -268,7 +279,7 @@ final class VectorRuns extends Runs {
       FloatVector product = FloatVector.fromArray(FLOATS, run, at + i).mul(multipliers[i >> 5]);
       FloatVector nudge = product.reinterpretAsInts().and(sign).or(magnitude).reinterpretAsFloats();
       IntVector code = ((IntVector) product.add(nudge).convert(F2I, 0)).min(cap);
-      ((ByteVector) code.convertShape(I2B, LANE_BYTES, 0)).intoArray(codes, i);
+      LANE_BYTE_VECTOR.cast(code.convertShape(I2B, LANE_BYTES, 0)).intoArray(codes, i);
     }
   }
 
@@ -277,7 +288,7 @@ final class VectorRuns extends Runs {
     IntVector low = ByteVector.fromArray(ByteVector.SPECIES_128, codes, at).reinterpretAsInts();
     IntVector high =
         ByteVector.fromArray(ByteVector.SPECIES_128, codes, at + 16).reinterpretAsInts();
-    low.or(high.lanewise(LSHL, 4)).reinterpretAsBytes().intoArray(out, outAt);
+    BYTES_16.cast(low.or(high.lanewise(LSHL, 4)).reinterpretAsBytes()).intoArray(out, outAt);
   }
 
   @Override
@@ -287,7 +298,7 @@ final class VectorRuns extends Runs {
       IntVector here = ByteVector.fromArray(BYTES, bytes, i).reinterpretAsInts();
       IntVector next = ByteVector.fromArray(BYTES, bytes, i + 1).reinterpretAsInts();
       IntVector moved = here.lanewise(LSHR, 4).or(next.lanewise(LSHL, 4).and(0xF0000000));
-      moved.reinterpretAsBytes().intoArray(bytes, i);
+      BYTE_VECTOR.cast(moved.reinterpretAsBytes()).intoArray(bytes, i);
     }
     super.dropNibble(bytes, at + whole, count - whole);
   }

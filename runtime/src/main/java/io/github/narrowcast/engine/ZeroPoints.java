@@ -1,5 +1,7 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
+import static io.github.narrowcast.spi.Exact.INT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
 import static io.github.narrowcast.spi.Lanes.LANES;
@@ -13,12 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes zero points out of sums of raw integer codes, on the vector path, in whole vectors. */
 final class ZeroPoints {
-  // Casting to these tells the JIT a vector's class, which it would otherwise guess from a profile.
-  private static final Class<? extends IntVector> INT_VECTOR =
-      INTS.vectorType().asSubclass(IntVector.class);
-  private static final Class<? extends FloatVector> FLOAT_VECTOR =
-      FLOATS.vectorType().asSubclass(FloatVector.class);
-
   private ZeroPoints() {}
 
   /**
@@ -84,9 +80,8 @@ final class ZeroPoints {
         IntVector wNorm = squares.sub(wZero.mul(wSum.add(wSum).sub(wZero.mul(depth))));
         IntVector result = dot.mul(dots).add(wNorm.mul(wNorms)).add(xNorms);
         IntVector before = FloatVector.fromArray(FLOATS, sums, at + i).reinterpretAsInts();
-        before
-            .add(result, INTS.indexInRange(i, rows))
-            .reinterpretAsFloats()
+        FLOAT_VECTOR
+            .cast(before.add(result, INTS.indexInRange(i, rows)).reinterpretAsFloats())
             .intoArray(sums, at + i);
       }
     }

@@ -117,7 +117,8 @@ final class EpilogueClass extends LoopClass {
     if (plan.result() == DType.F32) {
       value = floats(code, value, vector);
     }
-    code.line(vector ? "%s.intoArray(sums, at + i)" : "sums[at + i] = %s", value);
+    code.line(
+        vector ? "FLOAT_VECTOR.cast(%s).intoArray(sums, at + i)" : "sums[at + i] = %s", value);
   }
 
   private String scalarIntegers(Code code, List<String> terms) {

@@ -57,8 +57,12 @@ final class GroupRowsClass extends ScaledRowsClass {
         "high",
         "FloatVector.fromArray(FLOATS, xs, xAt + i + LANES).reinterpretAsInts()");
     code.let("int", "to", "(i & -32) + (i & 31) / 2");
-    code.line("EVENS.selectFrom(low, high).reinterpretAsFloats().intoArray(job.halves, to)");
-    code.line("ODDS.selectFrom(low, high).reinterpretAsFloats().intoArray(job.halves, to + 16)");
+    code.line(
+        "FLOAT_VECTOR.cast(EVENS.selectFrom(low, high).reinterpretAsFloats()).intoArray(job.halves,"
+            + " to)");
+    code.line(
+        "FLOAT_VECTOR.cast(ODDS.selectFrom(low, high).reinterpretAsFloats()).intoArray(job.halves,"
+            + " to + 16)");
     return code.close();
   }
 

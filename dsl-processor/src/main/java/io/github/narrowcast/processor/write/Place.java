@@ -89,12 +89,23 @@ record Place(String name, String start, DType dtype, Memory memory, boolean isRo
     return format("%s.fromArray(%s, %s, %s)", vectorType(), species, name, address(i));
   }
 
+  /** Stores the elements of one vector of 32-bit lanes, narrowed to the carrier's own lanes. */
   void store(Code code, String vector, String i) {
+    String exact =
+        switch (unit()) {
+          case "float" -> "FLOAT_VECTOR";
+          case "int" -> "INT_VECTOR";
+          case "short" -> "LANE_SHORT_VECTOR";
+          default -> dtype.bits() == 8 ? "LANE_BYTE_VECTOR" : "BYTES_8";
+        };
+    String stored =
+        format(
+            "%s.cast(%s%s)",
+            exact, vector, memory == Memory.INT_RUN ? ".reinterpretAsFloats()" : "");
     if (isSegment()) {
-      code.line("%s.intoMemorySegment(%s, %s, LITTLE_ENDIAN)", vector, name, address(i));
+      code.line("%s.intoMemorySegment(%s, %s, LITTLE_ENDIAN)", stored, name, address(i));
     } else {
-      String bits = memory == Memory.INT_RUN ? ".reinterpretAsFloats()" : "";
-      code.line("%s%s.intoArray(%s, %s)", vector, bits, name, address(i));
+      code.line("%s.intoArray(%s, %s)", stored, name, address(i));
     }
   }
 

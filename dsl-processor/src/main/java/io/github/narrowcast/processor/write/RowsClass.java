@@ -161,7 +161,7 @@ final class RowsClass extends LoopClass {
     for (Kind kind : Sums.kinds(sum)) {
       for (int r = 0; r < count; r++) {
         code.line(
-            "%s%s.intoArray(%s)",
+            "FLOAT_VECTOR.cast(%s%s).intoArray(%s)",
             sums.total(kind, r), sum.integers() ? ".reinterpretAsFloats()" : "", lanes(kind, r));
       }
     }

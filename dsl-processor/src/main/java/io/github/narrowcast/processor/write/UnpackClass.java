@@ -191,7 +191,7 @@ class UnpackClass extends LoopClass {
                 g);
         code.line("%1$s = %1$s.lanewise(LSHL, BYTE_SHIFTS).lanewise(ASHR, 24)", four);
         code.line(
-            "((FloatVector) %1$s.convert(I2F, 0)).mul(%2$s).intoArray(%2$ss, %3$s)",
+            "FLOATS_4.cast(%1$s.convert(I2F, 0)).mul(%2$s).intoArray(%2$ss, %3$s)",
             four, factors.name(), factors.entry(g));
       }
     }
@@ -268,7 +268,9 @@ class UnpackClass extends LoopClass {
                 + ".reinterpretAsBytes()"
                 + (layout.f4() ? ".selectFrom(DOUBLED_F4)" : centered);
       }
-      code.line("%s.intoArray(codes, %s)", bytes, target(p));
+      code.line(
+          "%s.cast(%s).intoArray(codes, %s)",
+          layout.pieceLength() == 16 ? "BYTES_16" : "GROUP_BYTE_VECTOR", bytes, target(p));
     }
     return code.close().close();
   }

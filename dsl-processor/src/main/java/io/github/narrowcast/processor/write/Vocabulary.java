@@ -72,6 +72,9 @@ final class Vocabulary {
             ClassName.get(SPI, "Lanes"),
             "LANES FLOATS INTS SHORTS BYTES LANE_SHORTS LANE_BYTES GROUP_BYTES"
                 + " GROUP_SHORTS GROUP_FLOATS",
+            ClassName.get(SPI, "Exact"),
+            "FLOAT_VECTOR INT_VECTOR SHORT_VECTOR LANE_SHORT_VECTOR LANE_BYTE_VECTOR"
+                + " GROUP_BYTE_VECTOR BYTES_8 BYTES_16 FLOATS_4",
             ClassName.get(SPI, "Swaps"),
             "SWAP_1 SWAP_2 SWAP_4 SWAP_8",
             ClassName.get(SPI, "Shuffles"),

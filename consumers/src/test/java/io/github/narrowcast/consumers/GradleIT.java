@@ -8,13 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Properties;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The Gradle build of the set-up page. */
 class GradleIT {
@@ -24,9 +22,13 @@ class GradleIT {
 
   private Project project;
 
+  /**
+   * The folder is left for {@code mvn clean}: a stopped daemon goes on changing its files for a
+   * moment, so deleting it after the test can fail.
+   */
   @BeforeEach
-  void create(@TempDir Path folder) throws IOException {
-    project = new Project(folder);
+  void create() throws IOException {
+    project = new Project(Files.createTempDirectory(Project.HOME, "gradle"));
     project.write("build.gradle", GRADLE.block("groovy"));
     project.write("settings.gradle", "");
     project.write(".gradle-home/init.gradle", "startParameter.offline = true");

@@ -139,14 +139,13 @@ public final class LinearImpl implements Linear {
       int done = 0;
       int apart = (job.rows + 3) / 4;
       for (int first = 0; Spi.VECTORS && first < apart; first++) {
-        for (int slot = 0; slot < 4 && first + slot * apart < job.rows; slot += 4) {
-          int row = first + slot * apart;
+        for (int slot = 0, row = first; slot < 4 && row < job.rows; slot += 4, row++) {
           done = Bf16ByBf16RowsVectors.run(xs, ws, job, slot, row, apart);
           if (done <= job.count - 16) {
             done = Bf16ByBf16RowsVectors.rest(xs, ws, job, slot, row, apart, done);
           }
         }
-        Folds.floats(job.lanes, 0, job.sums, job.at + first, apart);
+        Folds.floats(job.lanes, 0, job.sums, job.at + first, apart, 2 * apart);
       }
       for (int row = 0; done < job.count && row < job.rows; row++) {
         int count = job.count;

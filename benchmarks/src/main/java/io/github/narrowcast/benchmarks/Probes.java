@@ -4,14 +4,13 @@ import io.github.narrowcast.DType;
 import io.github.narrowcast.benchmarks.Buffer.Placement;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Word;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.ServiceLoader;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Loops that measure what one core of the machine can do. */
 final class Probes {
@@ -32,8 +31,8 @@ final class Probes {
   /** A multiple of the columns of every tile. */
   private static final int TILE_COLUMNS = 64;
 
-  private static final Contender INT8 = tile("int8 peak", DType.I8, Accelerator::byteTile);
-  private static final Contender BF16 = tile("bf16 peak", DType.BF16, Accelerator::bf16Tile);
+  private static final Contender INT8 = tile("int8 peak", DType.I8, Word.BYTES);
+  private static final Contender BF16 = tile("bf16 peak", DType.BF16, Word.BF16_PAIRS);
 
   private Probes() {}
 
@@ -107,8 +106,7 @@ final class Probes {
   }
 
   /** The innermost loop of {@code runtime-x86}, on ones that stay in the cache. */
-  private static Contender tile(
-      String name, DType dtype, Function<Accelerator, @Nullable Tile> source) {
+  private static Contender tile(String name, DType dtype, Word word) {
     int depth = TILE_STEPS * Float.SIZE / dtype.bits();
     return new Contender(
         name,
@@ -119,7 +117,8 @@ final class Probes {
               ServiceLoader.load(Accelerator.class)
                   .findFirst()
                   .filter(Accelerator::isAvailable)
-                  .map(source)
+                  .filter(found -> word != Word.BF16_PAIRS || found.multipliesBf16())
+                  .map(found -> found.tile(word))
                   .orElseThrow(() -> new UnsupportedOperationException("no such instruction"));
           float[] a = ones(dtype, tile.rows() * depth, resources);
           float[] b = ones(dtype, tile.columns() * depth, resources);

@@ -45,7 +45,7 @@ final class Assembler implements CodeWriter {
   private static final int FIRST_CALLEE_SAVED = 2;
 
   /** The bytes of {@link #locals()}: far less than the stack that the JVM keeps for native code. */
-  private static final int FRAME = 1024;
+  private static final int FRAME = 3072;
 
   private static final int MAX_BYTES = 32 * 1024;
 
@@ -154,6 +154,10 @@ final class Assembler implements CodeWriter {
 
   void and(Reg to, int mask) {
     emit(Code.AND_RM64_IMM32, to, new Imm32(mask));
+  }
+
+  void shiftRight(Reg value, int bits) {
+    emit(Code.SHR_RM64_IMM8, value, new Imm8(bits));
   }
 
   /** Lowers an unsigned value to the limit if it is above it. */

@@ -19,9 +19,6 @@ final class BlockDecoder {
   /** The groups whose floats fill a row's part of a register. */
   static final int GROUPS = 4;
 
-  /** The largest doubled F4E2M1 value. */
-  private static final int F4_ZERO = 12;
-
   private static final int EACH_BYTE = 0x01010101;
 
   private final Simd simd;
@@ -41,14 +38,9 @@ final class BlockDecoder {
     factors = simd.vectors(layout.hasMinimums() ? 2 : 1);
   }
 
-  /** The unsigned code that stands for zero. */
-  static int zero(BlockLayout layout) {
-    return layout.f4() ? F4_ZERO : layout.format().codeBits() == Byte.SIZE ? 128 : layout.zero();
-  }
-
   /** The largest unsigned code. */
   int largest() {
-    return layout.f4() ? 2 * F4_ZERO : (1 << layout.format().codeBits()) - 1;
+    return layout.f4() ? 2 * BlockLayout.F4_ZERO : (1 << layout.format().codeBits()) - 1;
   }
 
   /**
@@ -69,11 +61,17 @@ final class BlockDecoder {
       low += field.bits();
     }
     if (layout.f4()) {
-      int[] values = new int[BYTES];
-      Arrays.setAll(values, code -> (int) (2 * Float4E2M1.toFloat((byte) code)) + F4_ZERO);
-      simd.op(Op.VPSHUFB, to, simd.asRegister(simd.bytes(values), part), to);
+      simd.op(Op.VPSHUFB, to, simd.asRegister(simd.bytes(unsignedF4()), part), to);
     }
     return to;
+  }
+
+  /** The doubled value of each F4E2M1 code, raised to be unsigned. */
+  static int[] unsignedF4() {
+    int[] values = new int[BYTES];
+    Arrays.setAll(
+        values, code -> (int) (2 * Float4E2M1.toFloat((byte) code)) + BlockLayout.F4_ZERO);
+    return values;
   }
 
   /** Moves a field of each byte to bit {@code low} of {@code to}, keeping the bits below it. */

@@ -11,6 +11,15 @@ final class Checks {
     }
   }
 
+  /** Requires a positive multiple of a granule. */
+  static void multiple(String name, int value, int granule, int most) {
+    count(name, value, granule, most);
+    if (value % granule != 0) {
+      throw new IllegalArgumentException(
+          name + " is " + value + "; it must be a multiple of " + granule);
+    }
+  }
+
   /** Requires {@code size} elements from {@code at} to lie within {@code length}. */
   static void span(String name, long at, long size, long length) {
     if (at < 0 || at > length - size) {

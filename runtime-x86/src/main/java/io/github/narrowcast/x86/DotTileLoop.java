@@ -1,9 +1,10 @@
 package io.github.narrowcast.x86;
 
+import io.github.narrowcast.tile.Word;
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Reg;
 
-/** Writes the byte tile and the bf16 tile: a step is one word of A by one row of the panel. */
+/** Writes the tiles whose step is one word of A by one row of the panel. */
 final class DotTileLoop extends TileLoop {
   private static final int UNROLL = 4;
 
@@ -17,13 +18,13 @@ final class DotTileLoop extends TileLoop {
   /** By copy, row and vector. Steps take turns among the copies. */
   private final Reg[][][] sums;
 
-  DotTileLoop(Simd simd, boolean bf16, int rows, int vectors, boolean add) {
+  DotTileLoop(Simd simd, Word word, int rows, int vectors, boolean add) {
     super(simd, rows, vectors, add);
-    multiplier = bf16 ? Multiplier.ofBf16(simd) : Multiplier.ofBytes(simd);
+    multiplier = Multiplier.of(simd, word);
     left = simd.vectors(multiplier.parts());
     right = simd.vectors(vectors, multiplier.parts());
     // A float sum keeps one order, so that its bits do not depend on the row count.
-    int copies = bf16 ? 1 : Math.clamp(CHAINS / (rows * vectors), 1, UNROLL);
+    int copies = word != Word.BYTES ? 1 : Math.clamp(CHAINS / (rows * vectors), 1, UNROLL);
     sums = new Reg[copies][][];
     for (int copy = 0; copy < copies; copy++) {
       sums[copy] = simd.vectors(rows, vectors);
@@ -31,8 +32,8 @@ final class DotTileLoop extends TileLoop {
   }
 
   /** The most rows whose sums fit in the registers. */
-  static int maxRows(Target target) {
-    return target.hasVnni() ? 6 : 4;
+  static int maxRows(Target target, Word word) {
+    return target.hasVnni() || word != Word.BYTES ? 6 : 4;
   }
 
   void write() {

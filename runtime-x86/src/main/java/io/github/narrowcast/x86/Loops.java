@@ -1,40 +1,38 @@
 package io.github.narrowcast.x86;
 
-import io.github.narrowcast.Format;
-import io.github.narrowcast.tile.BlockLayout;
-import io.github.narrowcast.tile.RowProducts.Moments;
+import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.ScaledLayout;
+import io.github.narrowcast.tile.Word;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.jspecify.annotations.Nullable;
 
 /** The loops of one target. Each is made once, and asking for it again allocates nothing. */
-@SuppressWarnings("EnumOrdinal") // Indexes into tables that live no longer than the JVM.
 final class Loops {
-  private static final int MOMENTS = Moments.values().length;
-
   private final Target target;
-  private final AtomicReferenceArray<NativeTile> dotTiles = new AtomicReferenceArray<>(2);
+  private final AtomicReferenceArray<NativeTile> dotTiles =
+      new AtomicReferenceArray<>(Word.values().length);
   private final AtomicReferenceArray<NativeTile> scaledTiles = new AtomicReferenceArray<>(8);
-  private final AtomicReferenceArray<NativeBlockProducts> blockProducts =
-      new AtomicReferenceArray<>(Format.values().length);
-  private final AtomicReferenceArray<NativeRowProducts> rowProducts =
-      new AtomicReferenceArray<>(4 * MOMENTS);
+  private final Map<RowLayout, NativeRowProducts> rowProducts = new ConcurrentHashMap<>();
+
+  private final Map<RowLayout.Bytes, NativeColumnProducts> columnProducts =
+      new ConcurrentHashMap<>();
 
   Loops(Target target) {
     this.target = target;
   }
 
-  NativeTile byteTile() {
-    return dotTile(false);
+  boolean multipliesBf16() {
+    return target.level() == Level.AVX512_BF16;
   }
 
-  @Nullable NativeTile bf16Tile() {
-    return target.level() == Level.AVX512_BF16 ? dotTile(true) : null;
-  }
-
-  private NativeTile dotTile(boolean bf16) {
-    NativeTile known = dotTiles.get(bit(bf16));
-    return known != null ? known : keep(dotTiles, bit(bf16), NativeTile.dot(target, bf16));
+  @SuppressWarnings("EnumOrdinal") // Indexes a table that lives no longer than the JVM.
+  NativeTile tile(Word word) {
+    if (word == Word.BF16_PAIRS && !multipliesBf16()) {
+      throw new IllegalArgumentException("word is " + word + ", which " + target + " lacks");
+    }
+    NativeTile known = dotTiles.get(word.ordinal());
+    return known != null ? known : keep(dotTiles, word.ordinal(), NativeTile.dot(target, word));
   }
 
   NativeTile scaledTile(ScaledLayout layout) {
@@ -47,20 +45,19 @@ final class Loops {
     return known != null ? known : keep(scaledTiles, slot, NativeTile.scaled(target, layout));
   }
 
-  NativeBlockProducts blockProducts(Format format) {
-    int slot = format.ordinal();
-    NativeBlockProducts known = blockProducts.get(slot);
+  NativeRowProducts rowProducts(RowLayout layout) {
+    NativeRowProducts known = rowProducts.get(layout);
     return known != null
         ? known
-        : keep(blockProducts, slot, new NativeBlockProducts(target, BlockLayout.of(format)));
+        : rowProducts.computeIfAbsent(layout, key -> NativeRowProducts.of(target, key));
   }
 
-  NativeRowProducts rowProducts(int bits, boolean signed, Moments moments) {
-    int slot = (2 * either("bits", bits, 4, 8) + bit(signed)) * MOMENTS + moments.ordinal();
-    NativeRowProducts known = rowProducts.get(slot);
+  NativeColumnProducts columnProducts(RowLayout.Bytes layout) {
+    Checks.count("bits", layout.storage().bits(), 8, 8);
+    NativeColumnProducts known = columnProducts.get(layout);
     return known != null
         ? known
-        : keep(rowProducts, slot, new NativeRowProducts(target, bits, signed, moments));
+        : columnProducts.computeIfAbsent(layout, key -> new NativeColumnProducts(target, key));
   }
 
   private static <T> T keep(AtomicReferenceArray<T> table, int slot, T made) {

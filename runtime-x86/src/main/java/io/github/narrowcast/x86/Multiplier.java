@@ -1,5 +1,6 @@
 package io.github.narrowcast.x86;
 
+import io.github.narrowcast.tile.Word;
 import io.github.narrowcast.x86.Operand.Reg;
 
 /**
@@ -28,8 +29,14 @@ abstract sealed class Multiplier {
     return simd.target.hasVnni() ? new Fused(simd, Op.VPDPBUSD) : new InShorts(simd);
   }
 
-  static Multiplier ofBf16(Simd simd) {
-    return new Fused(simd, Op.VDPBF16PS);
+  static Multiplier of(Simd simd, Word word) {
+    return switch (word) {
+      case BYTES -> ofBytes(simd);
+      case BF16_PAIRS -> new Fused(simd, Op.VDPBF16PS);
+      case FLOATS -> new Fused(simd, Op.VFMADD231PS);
+      case SEQUENTIAL_FLOATS -> new TwoSteps(simd, Op.VMULPS, Op.VADDPS);
+      case INTS -> new TwoSteps(simd, Op.VPMULLD, Op.VPADDD);
+    };
   }
 
   /** The registers that one factor takes. */
@@ -46,7 +53,20 @@ abstract sealed class Multiplier {
 
   void prepareSigned(Reg[] factor) {}
 
-  abstract void accumulate(Reg sums, Reg[] unsigned, Reg[] signed);
+  final void prepare(Reg[] factor, boolean unsigned) {
+    if (unsigned) {
+      prepareUnsigned(factor);
+    } else {
+      prepareSigned(factor);
+    }
+  }
+
+  abstract void accumulate(Reg sums, Reg[] unsigned, Operand[] signed);
+
+  /** Likewise, for two factors of which either may be the unsigned one. */
+  final void accumulate(Reg sums, Reg[] a, Reg[] b, boolean aIsUnsigned) {
+    accumulate(sums, aIsUnsigned ? a : b, aIsUnsigned ? b : a);
+  }
 
   /** One dot-product instruction. */
   private static final class Fused extends Multiplier {
@@ -58,7 +78,7 @@ abstract sealed class Multiplier {
     }
 
     @Override
-    void accumulate(Reg sums, Reg[] unsigned, Reg[] signed) {
+    void accumulate(Reg sums, Reg[] unsigned, Operand[] signed) {
       simd.op(dot, sums, unsigned[0], signed[0]);
     }
   }
@@ -91,7 +111,7 @@ abstract sealed class Multiplier {
     }
 
     @Override
-    void accumulate(Reg sums, Reg[] unsigned, Reg[] signed) {
+    void accumulate(Reg sums, Reg[] unsigned, Operand[] signed) {
       for (int part = 0; part < 2; part++) {
         simd.op(Op.VPMADDWD, simd.scratch, unsigned[part], signed[part]);
         simd.op(Op.VPADDD, sums, sums, simd.scratch);
@@ -109,28 +129,40 @@ abstract sealed class Multiplier {
     }
 
     @Override
-    void accumulate(Reg sums, Reg[] unsigned, Reg[] signed) {
+    void accumulate(Reg sums, Reg[] unsigned, Operand[] signed) {
       simd.op(Op.VPMADDUBSW, simd.scratch, unsigned[0], signed[0]);
       simd.op(Op.VPMADDWD, simd.scratch, simd.scratch, ones);
       simd.op(Op.VPADDD, sums, sums, simd.scratch);
     }
   }
 
-  /** Pairs of products that stay in shorts. */
-  private static final class InShorts extends Multiplier {
-    InShorts(Simd simd) {
+  /** A product, and then its addition. */
+  private static sealed class TwoSteps extends Multiplier {
+    private final Op multiply;
+    private final Op add;
+
+    TwoSteps(Simd simd, Op multiply, Op add) {
       super(simd);
+      this.multiply = multiply;
+      this.add = add;
+    }
+
+    @Override
+    final void accumulate(Reg sums, Reg[] unsigned, Operand[] signed) {
+      simd.op(multiply, simd.scratch, unsigned[0], signed[0]);
+      simd.op(add, sums, sums, simd.scratch);
+    }
+  }
+
+  /** Pairs of products that stay in shorts. */
+  private static final class InShorts extends TwoSteps {
+    InShorts(Simd simd) {
+      super(simd, Op.VPMADDUBSW, Op.VPADDW);
     }
 
     @Override
     boolean sumsShorts() {
       return true;
-    }
-
-    @Override
-    void accumulate(Reg sums, Reg[] unsigned, Reg[] signed) {
-      simd.op(Op.VPMADDUBSW, simd.scratch, unsigned[0], signed[0]);
-      simd.op(Op.VPADDW, sums, sums, simd.scratch);
     }
   }
 }

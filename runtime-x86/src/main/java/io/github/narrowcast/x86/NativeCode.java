@@ -77,18 +77,6 @@ final class NativeCode {
     return FunctionDescriptor.of(JAVA_LONG, arguments);
   }
 
-  /**
-   * Makes a handle whose first argument is the routine. Until a call returns, no array moves and no
-   * segment can be closed; one that is closed, or confined to another thread, throws first.
-   *
-   * <p>The JIT removes the segments that wrap a call's arrays on two conditions. They are made in
-   * the method that invokes the handle, which is too big to be inlined. And no other caller uses
-   * the same shape, because the JDK shares the handle, and so its type profile, among equal shapes.
-   */
-  static MethodHandle link(FunctionDescriptor shape) {
-    return Linker.nativeLinker().downcallHandle(shape, Linker.Option.critical(true));
-  }
-
   /** Passes on what a handle threw, which is never checked. */
   static RuntimeException unchecked(Throwable thrown) {
     if (thrown instanceof Error error) {

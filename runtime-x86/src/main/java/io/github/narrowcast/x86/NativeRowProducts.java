@@ -1,28 +1,127 @@
 package io.github.narrowcast.x86;
 
+import io.github.narrowcast.DType;
+import io.github.narrowcast.Format;
+import io.github.narrowcast.tile.BlockLayout;
+import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.RowLayout.Scaled;
 import io.github.narrowcast.tile.RowProducts;
 
-/** Checks the arguments of row products and calls their routine. */
+/** Checks the arguments of row products and calls the routine for their number of vectors. */
 final class NativeRowProducts implements RowProducts {
-  private static final int MAX_BYTES = 16384;
-  private static final float[] NO_NOTES = {};
+  /** Longer rows push x out of the first-level cache, and then do better with hints. */
+  private static final int STREAMED_BYTES = 4096;
 
-  final RowRoutine routine;
-  private final int planes;
+  /** By the number of vectors, from 1. */
+  final RowRoutine[] routines;
 
-  NativeRowProducts(Target target, int bits, boolean signed, Moments moments) {
-    routine =
-        new RowRoutine(
-            new Routine(target, simd -> new RowProductsLoop(simd, bits, signed, moments).write()));
-    planes = Byte.SIZE / bits;
+  /** For one vector, and rows that lie back to back. */
+  final RowRoutine streaming;
+
+  private final RowLayout layout;
+  private final int granule;
+
+  private interface Writer {
+    void write(Simd simd, int vectors, boolean streams);
+  }
+
+  private NativeRowProducts(
+      Target target, RowLayout layout, int granule, int maxVectors, Writer writer) {
+    this.layout = layout;
+    this.granule = granule;
+    routines = new RowRoutine[maxVectors];
+    for (int i = 0; i < maxVectors; i++) {
+      int vectors = i + 1;
+      routines[i] = new RowRoutine(new Routine(target, simd -> writer.write(simd, vectors, false)));
+    }
+    boolean streams = layout.storage() instanceof DType && layout.group() == 0;
+    streaming =
+        streams
+            ? new RowRoutine(new Routine(target, simd -> writer.write(simd, 1, true)))
+            : routines[0];
+  }
+
+  static NativeRowProducts of(Target target, RowLayout layout) {
+    return switch (layout) {
+      case RowLayout.Bytes bytes ->
+          new NativeRowProducts(
+              target,
+              layout,
+              (int) bytes.storage().length(1L),
+              ByteRowsLoop.maxVectors(target, bytes),
+              (simd, vectors, streams) -> new ByteRowsLoop(simd, bytes, vectors).write(streams));
+      case RowLayout.Floats floats ->
+          new NativeRowProducts(
+              target,
+              layout,
+              FloatRowsLoop.granule(target, floats),
+              FloatRowsLoop.maxVectors(target, floats),
+              (simd, vectors, streams) -> new FloatRowsLoop(simd, floats, vectors).write(streams));
+      case Scaled scaled ->
+          new NativeRowProducts(
+              target,
+              layout,
+              scaled.group(),
+              1,
+              (simd, _, _) -> new ScaledRowsLoop(simd, scaled).write());
+      case RowLayout.FloatBlocks(Format format) ->
+          new NativeRowProducts(
+              target,
+              layout,
+              format.blockLength(),
+              BlocksLoop.maxVectors(target),
+              (simd, vectors, _) ->
+                  new FloatBlocksLoop(simd, BlockLayout.of(format), vectors).write());
+      case RowLayout.Blocks(Format format) ->
+          new NativeRowProducts(
+              target,
+              layout,
+              format.blockLength(),
+              BlocksLoop.maxVectors(target),
+              (simd, vectors, _) ->
+                  new QuantizedBlocksLoop(simd, BlockLayout.of(format), vectors).write());
+    };
+  }
+
+  @Override
+  public int vectors() {
+    return routines.length;
+  }
+
+  @Override
+  public int granule() {
+    return granule;
   }
 
   @Override
   public void multiply(
-      byte[] x, int xAt, Object memory, long[] starts, int rows, int bytes, int[] sums) {
-    Checks.count("bytes", bytes, 1, MAX_BYTES);
-    Checks.span("x", xAt, (long) planes * (bytes + PADDING), x.length);
-    Checks.span("sums", 0, 3L * MAX_ROWS, sums.length);
-    routine.call(x, xAt, NO_NOTES, memory, starts, rows, bytes, sums);
+      float[] x,
+      int first,
+      int vectors,
+      Object memory,
+      long[] starts,
+      int rows,
+      int count,
+      float[] sides,
+      float[] results) {
+    Checks.count("vectors", vectors, 1, routines.length);
+    Checks.multiple("count", count, granule, layout.maxCount());
+    int bytes = (int) layout.storage().byteSize(count);
+    Checks.count("rows", rows, 1, Math.min(MAX_ROWS, MAX_BYTES / bytes));
+    Checks.span("x", (long) first * PITCH, (long) vectors * PITCH, x.length);
+    Checks.span("starts", 0, MAX_ROWS, starts.length);
+    Checks.span("results", 0, RESULTS, results.length);
+    if (layout.group() > 0) {
+      Checks.count(
+          "groups", Math.ceilDiv(rows, 4) * 4 * (count / layout.group()), 1, RowLayout.MAX_GROUPS);
+    }
+    Checks.span("sides", 0, layout.sideWords(count), sides.length);
+    long xAt = (long) first * PITCH * Float.BYTES;
+    boolean streams =
+        vectors == 1
+            && bytes <= STREAMED_BYTES
+            && starts[rows - 1] - starts[0] == (rows - 1L) * bytes;
+    (streams ? streaming : routines[vectors - 1])
+        .call(x, xAt, memory, starts, rows, bytes, sides, results);
   }
 }

@@ -1,11 +1,8 @@
 package io.github.narrowcast.x86;
 
-import static java.lang.foreign.MemorySegment.ofAddress;
-import static java.lang.foreign.MemorySegment.ofArray;
-
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
-import java.lang.invoke.MethodHandle;
+import io.github.narrowcast.tile.Word;
 import org.jspecify.annotations.Nullable;
 
 /** A tile with one routine for each row count, with and without adding to C. */
@@ -52,14 +49,14 @@ final class NativeTile implements Tile {
     }
   }
 
-  static NativeTile dot(Target target, boolean bf16) {
+  static NativeTile dot(Target target, Word word) {
     return new NativeTile(
         target,
-        DotTileLoop.maxRows(target),
+        DotTileLoop.maxRows(target, word),
         TileLoop.vectors(target),
         1,
         1,
-        (simd, rows, vectors, add) -> new DotTileLoop(simd, bf16, rows, vectors, add).write());
+        (simd, rows, vectors, add) -> new DotTileLoop(simd, word, rows, vectors, add).write());
   }
 
   static NativeTile scaled(Target target, ScaledLayout layout) {
@@ -87,6 +84,11 @@ final class NativeTile implements Tile {
   }
 
   @Override
+  public boolean isExact() {
+    return true;
+  }
+
+  @Override
   public NativeTile edge(int columns) {
     return narrower != null && columns <= narrowerColumns ? narrower.edge(columns) : this;
   }
@@ -98,7 +100,7 @@ final class NativeTile implements Tile {
       int aStride,
       float[] b,
       int bAt,
-      float[] c,
+      Object c,
       int cAt,
       int cStride,
       int rows,
@@ -110,29 +112,20 @@ final class NativeTile implements Tile {
     Checks.count("cStride", cStride, 0, Integer.MAX_VALUE);
     Checks.span("a", aAt, (rows - 1L) * aStride + (long) steps * aStep, a.length);
     Checks.span("b", bAt, (long) steps * bStep, b.length);
-    Checks.span("c", cAt, (rows - 1L) * cStride + columns, c.length);
-    for (long done = 0; done < steps; done += stepsPerCall) {
-      long routine = routine(rows, add || done > 0).address();
-      try {
-        Call.HANDLE.invokeExact(
-            ofAddress(routine),
-            (aAt + done * aStep) * WORD,
-            aStride * WORD,
-            (bAt + done * bStep) * WORD,
-            cAt * WORD,
-            cStride * WORD,
-            Math.min(steps - done, stepsPerCall),
-            ofArray(a),
-            ofArray(b),
-            ofArray(c));
-      } catch (Throwable e) {
-        throw NativeCode.unchecked(e);
-      }
-    }
-  }
+    Checks.span("c", cAt, (rows - 1L) * cStride + columns, NativeCall.byteSize(c) / WORD);
 
-  /** Linked by the first call. */
-  private static final class Call {
-    static final MethodHandle HANDLE = NativeCode.link(NativeCode.shape(3).dropReturnLayout());
+    for (long done = 0; done < steps; done += stepsPerCall) {
+      NativeCall.three(
+          routine(rows, add || done > 0).address(),
+          (aAt + done * aStep) * WORD,
+          aStride * WORD,
+          (bAt + done * bStep) * WORD,
+          cAt * WORD,
+          cStride * WORD,
+          Math.min(steps - done, stepsPerCall),
+          a,
+          b,
+          c);
+    }
   }
 }

@@ -6,6 +6,7 @@ import static io.github.narrowcast.x86.Assembler.RAX;
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
+import java.util.Arrays;
 
 /**
  * Writes the walk over the stored rows of a {@link RowRoutine}. Rows go in batches, while a later
@@ -51,6 +52,31 @@ final class RowList {
       rows[r] = asm.register();
       asm.move(rows[r], address(row, further + r));
     }
+    return rows;
+  }
+
+  /**
+   * Takes a register for the number of each row of a batch whose rows lie as far apart as they can,
+   * and ends the loop over batches after the first of those parts.
+   */
+  Reg[] apart(Reg row, int batch) {
+    asm.move(RAX, endOfRows);
+    asm.add(RAX, batch - 1);
+    asm.shiftRight(RAX, Integer.numberOfTrailingZeros(batch));
+    asm.store(endOfRows, RAX);
+    Reg[] numbers = new Reg[batch];
+    numbers[0] = row;
+    for (int r = 1; r < batch; r++) {
+      numbers[r] = asm.register();
+      asm.address(numbers[r], numbers[r - 1].at(RAX, 1));
+    }
+    return numbers;
+  }
+
+  /** Takes a register for each of some numbered rows, holding its address. */
+  Reg[] current(Reg[] numbers) {
+    Reg[] rows = new Reg[numbers.length];
+    Arrays.setAll(rows, r -> load(numbers[r], 0, 1)[0]);
     return rows;
   }
 

@@ -10,6 +10,9 @@ import io.github.narrowcast.x86.Operand.Reg;
 
 /** Writes the reading of the bytes after a row's last whole vector, and of nothing beyond them. */
 abstract sealed class RowTail {
+  /** The stack memory that a tail needs: a cache line, and another for each row. */
+  static final int LOCALS = 5 * Simd.LINE;
+
   final Simd simd;
   final Assembler asm;
 
@@ -22,7 +25,7 @@ abstract sealed class RowTail {
    * Writes the set-up for rows of one length.
    *
    * @param bytes that length, in memory
-   * @param locals stack memory for the tail's own use: a cache line, and another for each row
+   * @param locals {@link #LOCALS} bytes of stack memory for the tail's own use
    */
   static RowTail of(Simd simd, Mem bytes, Mem locals) {
     return simd.target.isWide() ? new Masked(simd, bytes) : new Overlapped(simd, bytes, locals);

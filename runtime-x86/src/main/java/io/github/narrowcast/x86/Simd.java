@@ -88,7 +88,12 @@ final class Simd {
    * plentiful, and otherwise stays in memory.
    */
   Operand constant(int word) {
-    return target.isWide() ? inRegister(filled(word)) : asm.table(filled(word));
+    return target.isWide() ? inRegister(filled(word)) : inMemory(word);
+  }
+
+  /** Likewise, but never in a register. */
+  Mem inMemory(int word) {
+    return asm.table(filled(word));
   }
 
   /**
@@ -122,12 +127,17 @@ final class Simd {
 
   /** Likewise, the same 16 bytes in each 128 bits. */
   Operand bytes(int[] bytes) {
+    return table(repeated(bytes));
+  }
+
+  /** The words that hold the same 16 bytes in each 128 bits. */
+  int[] repeated(int[] bytes) {
     int[] words = new int[target.vectorWords()];
     for (int i = 0; i < target.vectorBytes(); i++) {
       words[i / Integer.BYTES] |=
           (bytes[i % bytes.length] & 0xFF) << (i % Integer.BYTES * Byte.SIZE);
     }
-    return table(words);
+    return words;
   }
 
   /** Fills each word from the one that {@code source} names, in another register. */
@@ -198,29 +208,25 @@ final class Simd {
   }
 
   /**
-   * Sums the ints within each 128 bits of two or four vectors. Word {@code i} of each 128 bits of
-   * the first vector, which is returned, becomes the sum from vector {@code i}.
+   * Sums the words of two or four vectors, in the same order for both counts. Word {@code i} of the
+   * first vector becomes the sum of vector {@code i}.
    */
-  Reg addQuads(Reg[] vectors) {
-    addPairs(Op.VPADDD, vectors[0], vectors[1]);
+  void addUp(Op add, Reg[] vectors) {
+    Reg total = vectors[0];
+    addPairs(add, total, vectors[1]);
     if (vectors.length == 4) {
-      addPairs(Op.VPADDD, vectors[2], vectors[3]);
+      addPairs(add, vectors[2], vectors[3]);
     }
-    addPairs(Op.VPADDD, vectors[0], vectors[vectors.length - 2]);
-    return vectors[0];
-  }
-
-  /** Adds to each 128 bits the other half of their 256. */
-  void addAcross128(Op add, Reg vector) {
-    op(Op.SHUFFLE_128, scratch, vector, vector, new Imm8(target.isWide() ? 0b10_11_00_01 : 1));
-    op(add, vector, vector, scratch);
-  }
-
-  /** Adds to each 256 bits the other half of their 512, if there is one. */
-  void addAcross256(Op add, Reg vector) {
+    addPairs(add, total, vectors[vectors.length - 2]);
+    swapHalves(scratch, total);
+    op(add, total, total, scratch);
     if (target.isWide()) {
-      op(Op.SHUFFLE_128, scratch, vector, vector, new Imm8(0b01_00_11_10));
-      op(add, vector, vector, scratch);
+      op(Op.SHUFFLE_128, scratch, total, total, new Imm8(0b10_11_00_01));
+      op(add, total, total, scratch);
     }
+  }
+
+  void swapHalves(Reg to, Reg from) {
+    op(Op.SHUFFLE_128, to, from, from, new Imm8(target.isWide() ? 0b01_00_11_10 : 1));
   }
 }

@@ -1,11 +1,12 @@
 package io.github.narrowcast.x86;
 
-import io.github.narrowcast.Format;
 import io.github.narrowcast.tile.Accelerator;
-import io.github.narrowcast.tile.BlockProducts;
+import io.github.narrowcast.tile.ColumnProducts;
+import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Word;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +33,13 @@ public final class X86Accelerator implements Accelerator {
   }
 
   @Override
-  public Tile byteTile() {
-    return loops().byteTile();
+  public boolean multipliesBf16() {
+    return loops().multipliesBf16();
   }
 
   @Override
-  public @Nullable Tile bf16Tile() {
-    return loops().bf16Tile();
+  public Tile tile(Word word) {
+    return loops().tile(word);
   }
 
   @Override
@@ -47,13 +48,13 @@ public final class X86Accelerator implements Accelerator {
   }
 
   @Override
-  public BlockProducts blockProducts(Format format) {
-    return loops().blockProducts(format);
+  public RowProducts rowProducts(RowLayout layout) {
+    return loops().rowProducts(layout);
   }
 
   @Override
-  public RowProducts rowProducts(int bits, boolean signed, RowProducts.Moments moments) {
-    return loops().rowProducts(bits, signed, moments);
+  public ColumnProducts columnProducts(RowLayout.Bytes layout) {
+    return loops().columnProducts(layout);
   }
 
   private static Loops loops() {

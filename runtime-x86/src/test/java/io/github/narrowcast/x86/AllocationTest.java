@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import com.sun.management.ThreadMXBean;
 import io.github.narrowcast.Format;
 import io.github.narrowcast.tile.Accelerator;
-import io.github.narrowcast.tile.BlockProducts;
+import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
-import io.github.narrowcast.tile.RowProducts.Moments;
+import io.github.narrowcast.tile.Word;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
@@ -24,13 +24,16 @@ class AllocationTest {
   /** Makes every kind of call, in turn, and prints what the last thousand rounds allocated. */
   static final class Calls {
     private final Accelerator accelerator = new X86Accelerator();
-    private final float[] words = new float[BlockProducts.NOTES];
-    private final byte[] bytes = new byte[BlockProducts.PITCH];
+    private final float[] words = new float[RowProducts.PITCH];
+    private final RowLayout layout = new RowLayout.Blocks(Format.Q4_0);
     private final long[] starts = new long[RowProducts.MAX_ROWS];
-    private final int[] sums = new int[3 * RowProducts.MAX_ROWS];
+    private final int[] ints = new int[64];
+    private final float[] sums = new float[RowProducts.RESULTS];
     private final Object[] memories = {
-      bytes,
-      MemorySegment.ofArray(words),
+      new byte[18],
+      new short[9],
+      new float[5],
+      MemorySegment.ofArray(new byte[18]),
       Arena.global().allocate(18),
       Arena.ofConfined().allocate(18),
       Arena.ofShared().allocate(18)
@@ -51,14 +54,10 @@ class AllocationTest {
     }
 
     private void round() {
-      accelerator.byteTile().multiply(words, 0, 1, words, 0, words, 0, 64, 1, 1, false);
+      accelerator.tile(Word.BYTES).multiply(words, 0, 1, words, 0, words, 0, 64, 1, 1, false);
+      accelerator.tile(Word.BYTES).multiply(words, 0, 1, words, 0, ints, 0, 64, 1, 1, false);
       for (Object memory : memories) {
-        accelerator
-            .rowProducts(8, true, Moments.SUMS)
-            .multiply(bytes, 0, memory, starts, 1, 8, sums);
-        accelerator
-            .blockProducts(Format.Q4_0)
-            .multiply(bytes, words, 0, 1, memory, starts, 1, 32, sums);
+        accelerator.rowProducts(layout).multiply(words, 0, 1, memory, starts, 1, 32, words, sums);
       }
     }
   }

@@ -1,15 +1,16 @@
 package io.github.narrowcast.x86;
 
-import static io.github.narrowcast.tile.BlockProducts.MAX_COUNT;
-import static io.github.narrowcast.tile.BlockProducts.MAX_ROWS;
-import static io.github.narrowcast.tile.BlockProducts.NOTES;
-import static io.github.narrowcast.tile.BlockProducts.PITCH;
-import static io.github.narrowcast.tile.BlockProducts.PLANE;
+import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
+import static io.github.narrowcast.tile.RowProducts.PITCH;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.narrowcast.Format;
-import io.github.narrowcast.tile.BlockProducts;
+import io.github.narrowcast.tile.BlockLayout;
+import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.RowLayout.Blocks;
+import io.github.narrowcast.tile.RowLayout.FloatBlocks;
+import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.x86.Machine.AtEachLevel;
 import io.github.narrowcast.x86.PlainBlocks.Weight;
 import java.lang.foreign.Arena;
@@ -28,7 +29,20 @@ class BlockProductsTest {
         check(level, format, blocks, blocks, Bytes.RANDOM, Bytes.RANDOM);
       }
       check(level, format, MAX_ROWS, 1, Bytes.RANDOM, Bytes.RANDOM);
-      check(level, format, 1, MAX_COUNT / format.blockLength(), Bytes.RANDOM, Bytes.RANDOM);
+      check(
+          level,
+          format,
+          2,
+          RowLayout.FLOAT_COUNT / format.blockLength(),
+          Bytes.RANDOM,
+          Bytes.RANDOM);
+      check(
+          level,
+          format,
+          1,
+          RowLayout.QUANTIZED_COUNT / format.blockLength(),
+          Bytes.RANDOM,
+          Bytes.RANDOM);
     }
   }
 
@@ -82,37 +96,41 @@ class BlockProductsTest {
   }
 
   private static float sumOfWeights(Level level, Format format, byte[] row) {
-    BlockProducts products = Machine.loops(level).blockProducts(format);
     int count = row.length / format.blockBytes() * format.blockLength();
-    byte[] x = new byte[PITCH];
-    Arrays.fill(x, (byte) 1);
-    float[] ones = new float[PITCH];
+    Vectors vectors = new Vectors(Machine.loops(level).rowProducts(new Blocks(format)));
+    float[] ones = new float[count];
     Arrays.fill(ones, 1);
-    float[] notes = notes(products, format, x, ones, count);
-    int[] sums = new int[MAX_ROWS];
-    products.multiply(x, notes, 0, 1, row, new long[MAX_ROWS], 1, count, sums);
-    return Float.intBitsToFloat(sums[0]);
+    byte[] x = new byte[count];
+    Arrays.fill(x, (byte) 1);
+    lay(vectors, 1, format, x, ones);
+    float sum = vectors.multiply(row, new long[1], count, room(count))[0];
+    Vectors floats = new Vectors(Machine.loops(level).rowProducts(new FloatBlocks(format)));
+    Arrays.fill(floats.words, 1);
+    assertEquals(
+        sum, floats.multiply(row, new long[1], count, room(count))[0], 0, "against floats");
+    return sum;
+  }
+
+  private static float[] room(int count) {
+    return new float[4 * count + 16];
   }
 
   /** The words that a call has no use for are NaN. */
-  private static float[] notes(
-      BlockProducts products, Format format, byte[] x, float[] scales, int count) {
+  private static void lay(Vectors vectors, int v, Format format, byte[] x, float[] scales) {
     int group = format == Format.Q6_K ? 16 : 32;
-    float[] notes = new float[x.length / PITCH * NOTES];
-    Arrays.fill(notes, Float.NaN);
-    for (int v = 0; v < x.length / PITCH; v++) {
-      for (int g = 0; g < count / group; g++) {
-        int start = v * PITCH + g * group;
-        int sum = 0;
-        for (int i = start; i < start + group; i++) {
-          sum += x[i];
-        }
-        notes[v * NOTES + g] = scales[start / 32];
-        notes[v * NOTES + PLANE + g] = Float.intBitsToFloat(-products.zero() * sum);
-        notes[v * NOTES + 2 * PLANE + g] = scales[start / 32] * (float) sum;
+    float[] words = vectors.words;
+    Arrays.fill(words, v * PITCH, (v + 1) * PITCH, Float.NaN);
+    for (int start = 0, at = v * PITCH; start < x.length; start += group, at++) {
+      int sum = 0;
+      for (int i = start; i < start + group; i++) {
+        vectors.setByte(v, i, false, x[i]);
+        sum += x[i];
       }
+      words[at + RowLayout.X_SCALES] = scales[start / 32];
+      words[at + Blocks.X_CORRECTIONS] =
+          Float.intBitsToFloat(-BlockLayout.of(format).unsignedZero() * sum);
+      words[at + Blocks.X_SUMS] = scales[start / 32] * (float) sum;
     }
-    return notes;
   }
 
   private void check(Level level, Format format, int rows, int blocks, Bytes x, Bytes codes) {
@@ -131,56 +149,78 @@ class BlockProductsTest {
       long[] starts,
       int blocks,
       Bytes fill) {
-    BlockProducts products = Machine.loops(level).blockProducts(format);
+    RowProducts products = Machine.loops(level).rowProducts(new Blocks(format));
     int count = blocks * format.blockLength();
     for (long start : starts) {
       for (int b = 0; b < blocks; b++) {
         drawFactors(format, block(format, view, start, b));
       }
     }
-    byte[] x = new byte[(1 + products.vectors()) * PITCH];
-    for (int i = 0; i < x.length; i++) {
-      x[i] = fill.nextSymmetric(random);
+    Vectors vectors = new Vectors(products);
+    byte[][] x = new byte[products.vectors()][count];
+    float[][] scales = new float[x.length][count / 32];
+    for (int v = 0; v < x.length; v++) {
+      for (int i = 0; i < count; i++) {
+        x[v][i] = fill.nextSymmetric(random);
+        scales[v][i / 32] = random.nextFloat(0.5f, 1);
+      }
+      lay(vectors, 1 + v, format, x[v], scales[v]);
     }
-    float[] scales = new float[x.length / 32];
-    for (int i = 0; i < scales.length; i++) {
-      scales[i] = random.nextFloat(0.5f, 1);
-    }
-    float[] notes = notes(products, format, x, scales, count);
 
-    int[] previous = {};
-    for (int vectors = 1; vectors <= products.vectors(); vectors++) {
-      int[] sums = new int[vectors * MAX_ROWS];
-      products.multiply(
-          x,
-          notes,
-          1,
-          vectors,
-          memory,
-          Arrays.copyOf(starts, MAX_ROWS),
-          starts.length,
-          count,
-          sums);
+    float[] sums = vectors.multiply(memory, starts, count, room(count));
+    if (count <= RowLayout.FLOAT_COUNT) {
+      checkFloats(level, format, memory, view, starts, count);
+    }
+    for (int v = 0; v < x.length; v++) {
       for (int r = 0; r < starts.length; r++) {
         double expected = 0;
         double magnitude = 0;
-        for (int b = 0, at = vectors * PITCH; b < blocks; b++) {
+        for (int b = 0, at = 0; b < blocks; b++) {
           ByteBuffer block = block(format, view, starts[r], b);
           for (int i = 0; i < format.blockLength(); i++, at++) {
             Weight weight = PlainBlocks.weight(format, block, i);
-            double value = (double) x[at] * scales[at / 32];
+            double value = (double) x[v][at] * scales[v][at / 32];
             expected += value * (weight.scaled() + weight.minimum());
             magnitude += Math.abs(value) * (Math.abs(weight.scaled()) + Math.abs(weight.minimum()));
           }
         }
-        float actual = Float.intBitsToFloat(sums[previous.length + r]);
-        String what = format + ", " + blocks + " blocks, vector " + vectors;
-        assertEquals(expected, actual, (count / 32.0 + 6) * 0x1p-24 * magnitude, what);
-        for (int at = r; at < previous.length; at += MAX_ROWS) {
-          assertEquals(previous[at], sums[at], what + " changed the bits of another");
-        }
+        String what = format + ", " + blocks + " blocks, vector " + v;
+        assertEquals(
+            expected, sums[v * MAX_ROWS + r], (count / 32.0 + 6) * 0x1p-24 * magnitude, what);
       }
-      previous = sums;
+    }
+  }
+
+  /** A weight counts with its own magnitude, however its two parts cancel. */
+  private void checkFloats(
+      Level level, Format format, Object memory, ByteBuffer view, long[] starts, int count) {
+    RowProducts products = Machine.loops(level).rowProducts(new FloatBlocks(format));
+    Vectors vectors = new Vectors(products);
+    for (int v = 1; v <= products.vectors(); v++) {
+      for (int i = 0; i < count; i++) {
+        vectors.setFloat(v, i, false, random.nextFloat(-1, 1));
+      }
+    }
+    float[] sums = vectors.multiply(memory, starts, count, room(count));
+    for (int v = 0; v < products.vectors(); v++) {
+      for (int r = 0; r < starts.length; r++) {
+        double expected = 0;
+        double magnitude = 0;
+        for (int i = 0; i < count; i++) {
+          ByteBuffer block = block(format, view, starts[r], i / format.blockLength());
+          Weight weight = PlainBlocks.weight(format, block, i % format.blockLength());
+          double term =
+              (double) vectors.words[(1 + v) * PITCH + i]
+                  * (float) (weight.scaled() + weight.minimum());
+          expected += term;
+          magnitude += Math.abs(term);
+        }
+        assertEquals(
+            expected,
+            sums[v * MAX_ROWS + r],
+            (count / 8.0 + 4) * 0x1p-24 * magnitude,
+            format + " against floats");
+      }
     }
   }
 

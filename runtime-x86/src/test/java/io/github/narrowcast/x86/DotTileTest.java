@@ -2,11 +2,13 @@ package io.github.narrowcast.x86;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Word;
 import io.github.narrowcast.x86.Machine.AtEachLevel;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +22,7 @@ class DotTileTest {
 
   @AtEachLevel
   void bytesAtEveryRowCount(Level level) {
-    Tile tile = Machine.loops(level).byteTile();
+    Tile tile = Machine.loops(level).tile(Word.BYTES);
     assertEquals(0, 48 % tile.rows());
     assertEquals(0, 64 % tile.columns());
     for (int rows = 1; rows <= tile.rows(); rows++) {
@@ -33,7 +35,7 @@ class DotTileTest {
 
   @AtEachLevel
   void extremeBytesDoNotSaturate(Level level) {
-    Tile tile = Machine.loops(level).byteTile();
+    Tile tile = Machine.loops(level).tile(Word.BYTES);
     for (Bytes left : Bytes.values()) {
       for (Bytes right : Bytes.values()) {
         checkBytes(tile, tile.rows(), 9, true, left, right);
@@ -43,7 +45,7 @@ class DotTileTest {
 
   @AtEachLevel
   void longSumsWrapAndSpanSeveralCalls(Level level) {
-    Tile tile = Machine.loops(level).byteTile();
+    Tile tile = Machine.loops(level).tile(Word.BYTES);
     checkBytes(tile, 1, 17_001, false, Bytes.ALL_ONES, Bytes.MOST_NEGATIVE);
     checkBytes(tile, 2, 17_001, false, Bytes.RANDOM, Bytes.RANDOM);
   }
@@ -70,46 +72,72 @@ class DotTileTest {
 
   @AtEachLevel
   void lowerLevelsHaveNoBf16Tile(Level level) {
-    assertNull(Machine.loops(level).bf16Tile());
+    Loops loops = Machine.loops(level);
+    assertFalse(loops.multipliesBf16());
+    RefusalTest.refused("word is BF16_PAIRS", () -> loops.tile(Word.BF16_PAIRS));
+  }
+
+  @AtEachLevel
+  void wholeWordsHaveTheBitsOfThePlainLoop(Level level) {
+    for (Word word : List.of(Word.FLOATS, Word.SEQUENTIAL_FLOATS, Word.INTS)) {
+      checkChains(Machine.loops(level).tile(word), word);
+    }
   }
 
   /** The instruction is defined as two fused multiply-adds, the high halves first. */
   @Test
   void bf16HasTheBitsOfOneChainOfSumsAtEveryRowCount() {
-    Tile tile = Machine.loops(Level.AVX512_BF16).bf16Tile();
-    for (int rows = 1; rows <= tile.rows(); rows++) {
-      for (int steps : new int[] {1, 3, 4, 6, 37}) {
-        checkBf16(tile, rows, steps, false);
-        checkBf16(tile, rows, steps, true);
-      }
-    }
-    checkBf16(tile, 1, 4099, false);
+    checkChains(Machine.loops(Level.AVX512_BF16).tile(Word.BF16_PAIRS), Word.BF16_PAIRS);
   }
 
-  private void checkBf16(Tile tile, int rows, int steps, boolean add) {
+  private void checkChains(Tile tile, Word word) {
+    for (int rows = 1; rows <= tile.rows(); rows++) {
+      for (int steps : new int[] {1, 3, 4, 6, 37}) {
+        checkChain(tile, word, rows, steps, false);
+        checkChain(tile, word, rows, steps, true);
+      }
+    }
+    checkChain(tile, word, 1, 4099, false);
+  }
+
+  private static int step(Word word, int sum, float left, float right) {
+    float before = Float.intBitsToFloat(sum);
+    if (word == Word.INTS) {
+      return sum + Float.floatToRawIntBits(left) * Float.floatToRawIntBits(right);
+    }
+    return Float.floatToRawIntBits(
+        switch (word) {
+          case FLOATS -> Math.fma(left, right, before);
+          case SEQUENTIAL_FLOATS -> before + left * right;
+          default ->
+              Math.fma(
+                  half(left, 0), half(right, 0), Math.fma(half(left, 1), half(right, 1), before));
+        });
+  }
+
+  private void checkChain(Tile tile, Word word, int rows, int steps, boolean add) {
     float[] a = pairs(A_AT + rows * steps);
     float[] b = pairs(B_AT + steps * tile.columns());
     float[] c = pairs(C_AT + rows * C_STRIDE);
-    float[] expected = c.clone();
+    int[] expected = Bytes.bits(c);
     for (int r = 0; r < rows; r++) {
       for (int j = 0; j < tile.columns(); j++) {
-        float sum = add ? c[C_AT + r * C_STRIDE + j] : 0;
+        int sum = add ? expected[C_AT + r * C_STRIDE + j] : 0;
         for (int s = 0; s < steps; s++) {
           float left = a[A_AT + r * steps + s];
           float right = b[B_AT + s * tile.columns() + j];
-          sum = Math.fma(half(left, 1), half(right, 1), sum);
-          sum = Math.fma(half(left, 0), half(right, 0), sum);
+          sum = step(word, sum, left, right);
         }
         expected[C_AT + r * C_STRIDE + j] = sum;
       }
     }
     tile.multiply(a, A_AT, steps, b, B_AT, c, C_AT, C_STRIDE, rows, steps, add);
-    assertArrayEquals(expected, c, rows + " rows, " + steps + " steps");
+    assertArrayEquals(expected, Bytes.bits(c), word + ", " + rows + " rows, " + steps + " steps");
   }
 
   @Test
   void bf16KeepsInfinityAndNaN() {
-    Tile tile = Machine.loops(Level.AVX512_BF16).bf16Tile();
+    Tile tile = Machine.loops(Level.AVX512_BF16).tile(Word.BF16_PAIRS);
     float[] b = new float[tile.columns()];
     b[0] = Float.NEGATIVE_INFINITY;
     b[1] = Float.NaN;

@@ -3,6 +3,7 @@ package io.github.narrowcast.x86;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Word;
 import io.github.narrowcast.x86.Machine.AtEachLevel;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -17,13 +18,13 @@ class EdgeTest {
   void integerTiles(Level level) {
     Loops loops = Machine.loops(level);
     int lanes = level == Level.AVX512_VNNI ? 16 : 8;
-    check(loops.byteTile(), lanes);
+    check(loops.tile(Word.BYTES), lanes);
     ScaledTileTest.LAYOUTS.forEach(layout -> check(loops.scaledTile(layout), lanes));
   }
 
   @Test
   void bf16Tile() {
-    check(Machine.loops(Level.AVX512_BF16).bf16Tile(), 16);
+    check(Machine.loops(Level.AVX512_BF16).tile(Word.BF16_PAIRS), 16);
   }
 
   private void check(Tile tile, int lanes) {

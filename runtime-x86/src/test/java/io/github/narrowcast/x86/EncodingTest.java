@@ -9,9 +9,11 @@ import com.github.icedland.iced.x86.dec.Decoder;
 import com.github.icedland.iced.x86.fmt.fast.FastFormatter;
 import com.github.icedland.iced.x86.fmt.fast.FastStringOutput;
 import io.github.narrowcast.Format;
-import io.github.narrowcast.x86.RowProductsTest.Kind;
+import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.Word;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -107,7 +109,8 @@ class EncodingTest {
 
   private static List<Routine> routines(Target target) {
     Loops loops = new Loops(target);
-    List<NativeTile> tiles = new ArrayList<>(List.of(loops.byteTile()));
+    List<NativeTile> tiles = new ArrayList<>();
+    EnumSet.complementOf(EnumSet.of(Word.BF16_PAIRS)).forEach(word -> tiles.add(loops.tile(word)));
     ScaledTileTest.LAYOUTS.forEach(layout -> tiles.add(loops.scaledTile(layout)));
     List<Routine> routines = new ArrayList<>();
     for (NativeTile tile : tiles) {
@@ -117,12 +120,23 @@ class EncodingTest {
         routines.add(tile.edge(1).routine(rows, true));
       }
     }
+    List<RowLayout> layouts = new ArrayList<>(ByteRowsTest.layouts());
+    layouts.addAll(FloatRowsTest.layouts());
+    layouts.addAll(ScaledRowsTest.layouts());
     for (Format format : Format.values()) {
-      for (RowRoutine products : loops.blockProducts(format).routines) {
+      layouts.add(new RowLayout.Blocks(format));
+      layouts.add(new RowLayout.FloatBlocks(format));
+    }
+    for (RowLayout layout : layouts) {
+      routines.add(loops.rowProducts(layout).streaming.routine());
+      for (RowRoutine products : loops.rowProducts(layout).routines) {
         routines.add(products.routine());
       }
     }
-    Kind.all().forEach(kind -> routines.add(kind.of(loops).routine.routine()));
+    for (RowLayout.Bytes layout : ColumnProductsTest.layouts()) {
+      routines.add(loops.columnProducts(layout).single);
+      routines.add(loops.columnProducts(layout).several);
+    }
     return routines;
   }
 }

@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.narrowcast.DType;
 import io.github.narrowcast.Format;
-import io.github.narrowcast.tile.BlockProducts;
+import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.RowLayout.Moments;
 import io.github.narrowcast.tile.RowProducts;
-import io.github.narrowcast.tile.RowProducts.Moments;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Word;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -26,9 +28,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RefusalTest {
   private final Loops loops = Machine.loops(Level.AVX2);
 
-  private final byte[] x = new byte[2 * (10 + RowProducts.PADDING)];
+  private final float[] x = new float[RowProducts.PITCH];
   private final long[] starts = new long[RowProducts.MAX_ROWS];
-  private final int[] sums = new int[3 * RowProducts.MAX_ROWS];
+  private final float[] sums = new float[RowProducts.RESULTS];
 
   /** The arrays are just long enough for 3 rows and 2 steps, with strides of 2 and 16. */
   @ParameterizedTest
@@ -52,7 +54,7 @@ class RefusalTest {
   })
   void tile(
       String culprit, int aAt, int aStride, int bAt, int cAt, int cStride, int rows, int steps) {
-    Tile tile = loops.byteTile();
+    Tile tile = loops.tile(Word.BYTES);
     float[] a = new float[6];
     float[] b = new float[32];
     float[] c = new float[48];
@@ -61,6 +63,10 @@ class RefusalTest {
     refused(
         culprit, () -> tile.multiply(a, aAt, aStride, b, bAt, c, cAt, cStride, rows, steps, false));
     assertArrayEquals(before, c);
+    refused(
+        culprit,
+        () ->
+            tile.multiply(a, aAt, aStride, b, bAt, new int[48], cAt, cStride, rows, steps, false));
     tile.multiply(a, 0, 2, b, 0, c, 0, 16, 3, 2, false);
     assertArrayEquals(new float[48], c);
   }
@@ -77,61 +83,71 @@ class RefusalTest {
   }
 
   @Test
-  void blockProducts() {
-    BlockProducts rows = loops.blockProducts(Format.Q4_0);
-    byte[] codes = new byte[BlockProducts.PITCH];
-    float[] notes = new float[BlockProducts.NOTES];
+  void countsOfRowProducts() {
+    RowProducts rows = loops.rowProducts(new RowLayout.Blocks(Format.Q4_0));
     byte[] memory = new byte[36];
-    rows.multiply(codes, notes, 0, 1, memory, starts, 1, 64, sums);
+    rows.multiply(x, 0, 1, memory, starts, 1, 64, x, sums);
     for (int count : new int[] {0, 33, 8224}) {
-      refused(
-          "count is " + count,
-          () -> rows.multiply(codes, notes, 0, 1, memory, starts, 1, count, sums));
+      refused("count is " + count, () -> rows.multiply(x, 0, 1, memory, starts, 1, count, x, sums));
     }
     for (int vectors : new int[] {0, 2}) {
       refused(
           "vectors is " + vectors,
-          () -> rows.multiply(codes, notes, 0, vectors, memory, starts, 1, 64, sums));
+          () -> rows.multiply(x, 0, vectors, memory, starts, 1, 64, x, sums));
     }
-    for (int first : new int[] {-1, 1, MAX_VALUE}) {
-      refused("x needs", () -> rows.multiply(codes, notes, first, 1, memory, starts, 1, 64, sums));
+    for (int count : new int[] {0, 257}) {
+      refused("rows is " + count, () -> rows.multiply(x, 0, 1, memory, starts, count, 64, x, sums));
     }
     refused(
-        "notes needs", () -> rows.multiply(codes, new float[9], 0, 1, memory, starts, 1, 64, sums));
+        "sides needs 272",
+        () -> rows.multiply(x, 0, 1, memory, starts, 1, 64, new float[271], sums));
     refused(
-        "sums needs", () -> rows.multiply(codes, notes, 0, 1, memory, starts, 1, 64, new int[63]));
-    refused("memory needs", () -> rows.multiply(codes, notes, 0, 1, memory, starts, 1, 96, sums));
+        "rows is 256", () -> rows.multiply(x, 0, 1, new byte[4608], starts, 256, 8192, x, sums));
   }
 
   @Test
-  void rowProducts() {
-    RowProducts rows = loops.rowProducts(4, true, Moments.PRODUCTS);
+  void arraysOfRowProducts() {
+    RowProducts rows = loops.rowProducts(new RowLayout.Bytes(DType.I4, false, Moments.PRODUCTS));
     byte[] memory = new byte[30];
-    refused("rows is 0", () -> rows.multiply(x, 0, memory, starts, 0, 10, sums));
-    refused("rows is 65", () -> rows.multiply(x, 0, memory, starts, 65, 10, sums));
-    refused("bytes is 0", () -> rows.multiply(x, 0, memory, starts, 1, 0, sums));
-    refused("bytes is 16385", () -> rows.multiply(x, 0, memory, starts, 1, 16385, sums));
-    refused("x needs", () -> rows.multiply(x, 1, memory, starts, 1, 10, sums));
-    refused("starts needs", () -> rows.multiply(x, 0, memory, new long[63], 1, 10, sums));
-    refused("sums needs", () -> rows.multiply(x, 0, memory, starts, 1, 10, new int[191]));
-    refused("memory is a short[]", () -> rows.multiply(x, 0, new short[30], starts, 1, 10, sums));
-    refused("memory needs", () -> rows.multiply(x, 0, new byte[9], starts, 1, 10, sums));
-    assertThrows(NullPointerException.class, () -> rows.multiply(x, 0, null, starts, 1, 10, sums));
+    for (int first : new int[] {-1, 1, MAX_VALUE}) {
+      refused("x needs", () -> rows.multiply(x, first, 1, memory, starts, 1, 20, x, sums));
+    }
+    refused("starts needs", () -> rows.multiply(x, 0, 1, memory, new long[255], 1, 20, x, sums));
+    refused(
+        "results needs", () -> rows.multiply(x, 0, 1, memory, starts, 1, 20, x, new float[2047]));
+    refused(
+        "memory is a long[]", () -> rows.multiply(x, 0, 1, new long[30], starts, 1, 20, x, sums));
+    for (Object tooShort : new Object[] {new byte[9], new short[4], new float[2]}) {
+      refused("memory needs", () -> rows.multiply(x, 0, 1, tooShort, starts, 1, 20, x, sums));
+    }
+    assertThrows(
+        NullPointerException.class, () -> rows.multiply(x, 0, 1, null, starts, 1, 20, x, sums));
+
     MemorySegment segment = Arena.ofAuto().allocate(30);
     for (long start : new long[] {-1, 21, 1L << 32, Long.MAX_VALUE, Long.MIN_VALUE}) {
       starts[63] = start;
-      refused("memory needs", () -> rows.multiply(x, 0, memory, starts, 64, 10, sums));
-      refused("memory needs", () -> rows.multiply(x, 0, segment, starts, 64, 10, sums));
+      refused("memory needs", () -> rows.multiply(x, 0, 1, memory, starts, 64, 20, x, sums));
+      refused("memory needs", () -> rows.multiply(x, 0, 1, segment, starts, 64, 20, x, sums));
     }
+  }
+
+  @Test
+  void sidesOfScaledRows() {
+    RowProducts rows = loops.rowProducts(new RowLayout.Scaled(DType.I4, 16, true));
+    byte[] memory = new byte[4096];
+    float[] sides = new float[2 * RowLayout.ZEROS];
+    rows.multiply(x, 0, 1, memory, starts, 8, 8192, sides, sums);
+    refused("groups is 6144", () -> rows.multiply(x, 0, 1, memory, starts, 9, 8192, sides, sums));
+    refused("sides needs", () -> rows.multiply(x, 0, 1, memory, starts, 1, 16, x, sums));
   }
 
   @Test
   void closedSegmentsAndThoseOfAnotherThread() {
-    RowProducts rows = loops.rowProducts(8, true, Moments.PRODUCTS);
+    RowProducts rows = loops.rowProducts(new RowLayout.Bytes(DType.I8, false, Moments.PRODUCTS));
     Runnable call;
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment segment = arena.allocate(10);
-      call = () -> rows.multiply(x, 0, segment, starts, 1, 10, sums);
+      call = () -> rows.multiply(x, 0, 1, segment, starts, 1, 10, x, sums);
       call.run();
       CompletableFuture<Void> elsewhere =
           CompletableFuture.runAsync(call, task -> new Thread(task).start());
@@ -145,10 +161,13 @@ class RefusalTest {
   void loopsThatDoNotExist() {
     refused("bits is 5", () -> loops.scaledTile(new ScaledLayout(5, 32, false)));
     refused("group is 16", () -> loops.scaledTile(new ScaledLayout(4, 16, false)));
-    refused("bits is 2", () -> loops.rowProducts(2, false, Moments.SUMS));
+    refused("storage is I16", () -> new RowLayout.Bytes(DType.I16, false, Moments.SUMS));
+    refused("unsignedX is true", () -> new RowLayout.Bytes(DType.I8, true, Moments.SUMS));
+    refused("storage is E8M0", () -> new RowLayout.Floats(DType.E8M0, null));
+    refused("group is 8", () -> new RowLayout.Scaled(DType.I4, 8, false));
   }
 
-  private static void refused(String start, Executable call) {
+  static void refused(String start, Executable call) {
     Class<? extends RuntimeException> type =
         start.contains("needs") ? IndexOutOfBoundsException.class : IllegalArgumentException.class;
     String message = assertThrows(type, call).getMessage();

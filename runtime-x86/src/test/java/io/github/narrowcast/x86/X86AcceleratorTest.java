@@ -12,8 +12,9 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.github.narrowcast.Format;
 import io.github.narrowcast.tile.Accelerator;
-import io.github.narrowcast.tile.RowProducts.Moments;
+import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.ScaledLayout;
+import io.github.narrowcast.tile.Word;
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -35,18 +36,19 @@ class X86AcceleratorTest {
     Accelerator one = ServiceLoader.load(Accelerator.class).findFirst().orElseThrow();
     Accelerator other = new X86Accelerator();
     assertTrue(one.isAvailable());
-    assertSame(one.byteTile(), other.byteTile());
-    assertSame(one.bf16Tile(), other.bf16Tile());
-    assertSame(one.blockProducts(Format.Q4_K), other.blockProducts(Format.Q4_K));
+    assertSame(one.tile(Word.BYTES), other.tile(Word.BYTES));
+
     assertSame(
         one.scaledTile(new ScaledLayout(4, 32, true)),
         other.scaledTile(new ScaledLayout(4, 32, true)));
-    assertSame(one.rowProducts(4, true, Moments.SUMS), other.rowProducts(4, true, Moments.SUMS));
+    assertSame(
+        one.rowProducts(new RowLayout.Blocks(Format.Q4_K)),
+        other.rowProducts(new RowLayout.Blocks(Format.Q4_K)));
   }
 
   @Test
   void codeIsNotWritable() throws IOException {
-    long address = Machine.loops(Level.AVX2).byteTile().routine(1, false).address();
+    long address = Machine.loops(Level.AVX2).tile(Word.BYTES).routine(1, false).address();
     List<String> access = new ArrayList<>();
     for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
       String[] fields = line.split(" ", 3);

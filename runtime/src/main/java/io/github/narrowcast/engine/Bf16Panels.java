@@ -3,6 +3,7 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Word;
 import java.util.Arrays;
 
 /**
@@ -11,7 +12,7 @@ import java.util.Arrays;
  * <p>The tile flushes subnormals, so the smallest exponent of each block and panel is noted. Where
  * they allow a subnormal input, product or sum, the words are split again for the float tile.
  */
-final class Bf16Panels extends Panels {
+final class Bf16Panels extends WordPanels {
   private static final int WORDS = 256;
 
   /**
@@ -19,7 +20,7 @@ final class Bf16Panels extends Panels {
    */
   private static final int SAFE_EXPONENTS = 2 * 127 + 2 * 7 - 126;
 
-  private final Tile exact = RUNS.floatTile();
+  private final Tile exact = RUNS.tile(Word.FLOATS);
 
   Bf16Panels(Tile tile) {
     super(tile, 2 * WORDS);
@@ -28,6 +29,11 @@ final class Bf16Panels extends Panels {
   @Override
   int termsPerStep() {
     return 2;
+  }
+
+  @Override
+  int rowGranule() {
+    return exact.rows();
   }
 
   @Override
@@ -118,6 +124,7 @@ final class Bf16Panels extends Panels {
     Step step = worker.step;
     int steps = block.steps;
     int width = exact.columns();
+    Block.Sums sums = block.sums(p * tile.columns());
     float[] x = worker.raw.floats(2 * Blocked.BLOCK_ROWS * steps);
     float[] w = worker.slab.floats(2 * steps * width);
     for (int r = 0; r < step.rows; r++) {
@@ -129,11 +136,21 @@ final class Bf16Panels extends Panels {
         HalfRuns.splitHalves(block.panel(p), from, width, w, s * width, steps * width);
       }
       for (int r = 0; r < step.rows; r += exact.rows()) {
-        int at = block.at + r * step.pitch + p * tile.columns() + j;
+        int at = sums.index(r, p * tile.columns() + j);
         int rows = Math.min(exact.rows(), step.rows - r);
-        float[] sums = worker.sums.floats(0);
+
         exact.multiply(
-            x, 2 * r * steps, 2 * steps, w, 0, sums, at, step.pitch, rows, 2 * steps, !step.first);
+            x,
+            2 * r * steps,
+            2 * steps,
+            w,
+            0,
+            sums.array,
+            at,
+            sums.pitch,
+            rows,
+            2 * steps,
+            !step.first);
       }
     }
   }

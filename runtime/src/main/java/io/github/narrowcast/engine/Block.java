@@ -4,11 +4,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the blocked schedule's current rows of x, panels of w, sums and notes lie. */
 final class Block {
+  private static final float[] NONE = {};
+
   /** The number of the first row within its task. */
   int firstRow;
 
-  /** Where its sums start. */
-  int at;
+  /** The rows of x, as the tile takes them. */
+  float[] x = NONE;
+
+  int xAt;
+  int xPitch;
 
   /** The words in a row of x. */
   int xWords;
@@ -19,6 +24,15 @@ final class Block {
   /** Where the notes of the first column are. */
   int notesAt;
 
+  /** The sums in scratch memory. */
+  final Sums kept = new Sums();
+
+  /** The sums that are made in the output itself, and so need no finishing. */
+  final Sums direct = new Sums();
+
+  /** How many of the first columns those are: whole panels. */
+  int directColumns;
+
   private final Worker worker;
 
   @SuppressWarnings("NullAway.Init") // Set by start.
@@ -27,6 +41,25 @@ final class Block {
   private @Nullable PackedPanels packed;
   private int firstPanel;
   private int panelOffset;
+
+  /** Rows of sums, from the block's first row and the task's first column. */
+  static final class Sums {
+    /** A {@code float[]} of words, or an {@code int[]}. */
+    Object array = NONE;
+
+    int at;
+    int pitch;
+
+    void locate(Object array, int at, int pitch) {
+      this.array = array;
+      this.at = at;
+      this.pitch = pitch;
+    }
+
+    int index(int row, int column) {
+      return at + row * pitch + column;
+    }
+  }
 
   Block(Worker worker) {
     this.worker = worker;
@@ -43,15 +76,45 @@ final class Block {
 
   void next(Step step, int row, int sumsAt) {
     firstRow = row;
-    at = sumsAt;
     xWords = panels.xWords(step.depth);
     steps = Math.ceilDiv(step.depth, panels.termsPerStep());
     int words = packed == null ? panels.wWords(step.depth) : panels.wWords((int) step.k);
     panelOffset = words * panels.tile.columns();
+    kept.locate(worker.sums.floats(0), sumsAt, step.pitch);
+    directColumns = 0;
+    if (outputTakesSums(step)) {
+      Grid grid = worker.grid;
+      Operand y = worker.y;
+      long index = y.data.index(grid.mAxis, step.row, grid.nAxis, step.column);
+      direct.locate(
+          y.data.binding.memory, (int) index, step.rows == 1 ? 0 : (int) y.stride(grid.mAxis));
+      directColumns = step.columns & -panels.tile.columns();
+    }
   }
 
+  private boolean outputTakesSums(Step step) {
+    Plan plan = worker.frame.plan;
+    Object memory = worker.y.data.binding.memory;
+    boolean asTheyAre =
+        plan.integerSum
+            ? memory instanceof int[] && panels.tile.isExact()
+            : memory instanceof float[] && plan.y.writer == null;
+    return asTheyAre
+        && plan.epilogue == null
+        && worker.y.stride(worker.grid.nAxis) == 1
+        && step.rows % panels.rowGranule() == 0;
+  }
+
+  /** Lets go of the caller's memory. */
   void release() {
     packed = null;
+    x = NONE;
+    direct.array = NONE;
+  }
+
+  /** The sums of a column. */
+  Sums sums(int column) {
+    return column < directColumns ? direct : kept;
   }
 
   float[] panel(int p) {

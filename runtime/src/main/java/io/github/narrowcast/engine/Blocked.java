@@ -62,7 +62,7 @@ final class Blocked implements Schedule {
     boolean onePass = loops == 1 && grid.k <= panels.depth;
     int blockRows = blockRows(worker);
     int keptRows = onePass ? Math.min(rows, blockRows) : rows;
-    float[] sums = worker.sums.floats((Axes.roundUp(keptRows, tile.rows()) + 4) * pitch);
+    worker.sums.floats((Axes.roundUp(keptRows, tile.rows()) + 4) * pitch);
     Block block = worker.block;
     block.start(panels, packed, column, pitch, rows);
     worker.finisher.start();
@@ -86,14 +86,28 @@ final class Blocked implements Schedule {
             panels.multiply(worker, block);
             if (last) {
               panels.settle(worker, block);
-              worker.finisher.finish(
-                  sums, block.at, pitch, step.row, step.rows, column, step.columns);
+              finish(worker, block);
             }
           }
         }
       }
     } finally {
       block.release();
+    }
+  }
+
+  private static void finish(Worker worker, Block block) {
+    Step step = worker.step;
+    int done = block.directColumns;
+    if (done < step.columns) {
+      worker.finisher.finish(
+          worker.sums.floats(0),
+          block.kept.index(0, done),
+          step.pitch,
+          step.row,
+          step.rows,
+          step.column + done,
+          step.columns - done);
     }
   }
 
@@ -105,17 +119,32 @@ final class Blocked implements Schedule {
     return few ? 12 : BLOCK_ROWS;
   }
 
-  /** Lays the step's rows of x out back to back. */
+  /** Lays the step's rows of x out back to back, unless so few panels can read them in place. */
   private void packX(Worker worker, Block block) {
     Grid grid = worker.grid;
     Step step = worker.step;
     Operand x = worker.x();
+    if (step.columns <= 128
+        && panels.takesFloats()
+        && step.rows % panels.rowGranule() == 0
+        && x.data.binding.isLinear(grid.mAxis)
+        && x.isRun(grid.kAxis)) {
+      block.x = x.data.run();
+      block.xAt = (int) x.data.index(grid.mAxis, step.row, grid.kAxis, step.k);
+      block.xPitch = step.rows == 1 ? 0 : (int) x.stride(grid.mAxis);
+      return;
+    }
     int words = block.xWords;
     float[] out = worker.xBlock.floats(BLOCK_ROWS * words);
-    if (step.rows >= 4 && panels.readsAcross() && x.liesAcross(grid.mAxis, grid.kAxis)) {
+    block.x = out;
+    block.xAt = 0;
+    block.xPitch = words;
+    if (step.rows >= 4
+        && panels instanceof WordPanels across
+        && x.liesAcross(grid.mAxis, grid.kAxis)) {
       float[] slab = worker.slab.floats(words * BLOCK_ROWS);
       int pitch = Axes.roundUp(step.rows, 16);
-      panels.readAcross(worker, x, grid.mAxis, step.row, step.rows, 0, words, slab, pitch);
+      across.readAcross(worker, x, grid.mAxis, step.row, step.rows, 0, words, slab, pitch);
       RUNS.transpose(slab, 0, pitch, words, step.rows, out, 0, words, worker.staging);
     } else {
       panels.readAlong(worker, x, grid.mAxis, step.row, step.rows, out, words);
@@ -132,11 +161,11 @@ final class Blocked implements Schedule {
     int words = panels.wWords(step.depth);
     int panelWords = words * width;
     int count = Math.ceilDiv(step.columns, width);
-    if (panels.readsAcross() && w.liesAcross(grid.nAxis, grid.kAxis)) {
+    if (panels instanceof WordPanels across && w.liesAcross(grid.nAxis, grid.kAxis)) {
       float[] slab = worker.slab.floats(SLAB_ROWS * step.pitch);
       for (int s = 0; s < words; s += SLAB_ROWS) {
         int rows = Math.min(SLAB_ROWS, words - s);
-        panels.readAcross(
+        across.readAcross(
             worker, w, grid.nAxis, step.column, step.columns, s, rows, slab, step.pitch);
         for (int p = 0; p < count; p++) {
           int to = at + p * panelWords + s * width;

@@ -10,7 +10,7 @@ import java.util.Arrays;
  *
  * <pre>sum((x - zx)(w - zw)) = sum(x w) - zx sum(w) - zw (sum(x) - depth zx)</pre>
  */
-final class BytePanels extends Panels {
+final class BytePanels extends WordPanels {
   private static final int WORDS = 256;
   private static final float[] ONES = new float[WORDS];
 
@@ -50,7 +50,7 @@ final class BytePanels extends Panels {
     for (int r = 0; step.depth < 4 * pitch && r < rows; r++) {
       Arrays.fill(bytes, 4 * r * pitch + step.depth, 4 * (r + 1) * pitch, (byte) shift);
     }
-    ByteRuns.toWords(bytes, shift, out, rows * pitch);
+    ByteRuns.toWords(bytes, shift, out, 0, rows * pitch);
   }
 
   @Override
@@ -102,9 +102,7 @@ final class BytePanels extends Panels {
     Grid grid = worker.grid;
     Step step = worker.step;
     int terms = (int) Axes.volume(grid.sizes, worker.frame.plan.reducedAxes);
-    float[] zeros = worker.slab.floats(step.pitch);
-    worker.w().zeros(Axes.UNIT, 0, grid.nAxis, step.column, 1, step.columns, zeros);
-    int[] rowTerms = worker.moments;
+    int[] rowTerms = worker.rowTerms;
     float[] xSums = worker.rowNotes.floats(0);
     for (int r = 0; r < step.rows; r++) {
       int xZero = worker.x().zeroOf(grid.mAxis, step.row + r) + xShift;
@@ -112,14 +110,10 @@ final class BytePanels extends Panels {
       rowTerms[2 * r + 1] =
           wHasZero ? Float.floatToRawIntBits(xSums[block.firstRow + r]) - terms * xZero : 0;
     }
-    ZeroPoints.removeZeros(
-        worker.sums.floats(0),
-        block.at,
-        step,
-        rowTerms,
-        block.columnNotes(),
-        block.notesAt,
-        zeros,
-        wShift);
+    for (int from = 0, to; from < step.columns; from = to) {
+      to = from < block.directColumns ? block.directColumns : step.columns;
+      ZeroPoints.removeZeros(
+          worker, block.sums(from), from, to, block.columnNotes(), block.notesAt, wShift);
+    }
   }
 }

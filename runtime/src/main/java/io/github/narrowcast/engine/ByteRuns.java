@@ -12,6 +12,7 @@ import static io.github.narrowcast.spi.Lanes.LANE_BYTES;
 import static io.github.narrowcast.spi.Lanes.SHORTS;
 import static jdk.incubator.vector.ByteVector.SPECIES_128;
 import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.B2S;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -72,23 +73,37 @@ final class ByteRuns {
     }
   }
 
-  /** Copies every second byte, from {@code parity} on. */
-  static void deinterleave(byte[] bytes, int parity, int count, byte[] out, int at) {
+  /** Copies every second byte, from {@code parity} on, to the start of another array. */
+  static void deinterleave(byte[] bytes, int parity, int count, byte[] out) {
     for (int i = 0; i < count; i += HALF_BYTES.length()) {
       ShortVector pairs = ByteVector.fromArray(BYTES, bytes, 2 * i + parity).reinterpretAsShorts();
-      HALF_BYTE_VECTOR.cast(pairs.convertShape(S2B, HALF_BYTES, 0)).intoArray(out, at + i);
+      HALF_BYTE_VECTOR.cast(pairs.convertShape(S2B, HALF_BYTES, 0)).intoArray(out, i);
     }
   }
 
   /** Sums signed bytes. Those up to the next multiple of 16 are zero. */
-  static int sum(byte[] bytes, int at, int count) {
+  static int sum(byte[] bytes, int count) {
     IntVector sum = IntVector.zero(INTS);
     for (int i = 0; i < count; i += LANES) {
       sum =
-          ((IntVector) ByteVector.fromArray(LANE_BYTES, bytes, at + i).convertShape(B2I, INTS, 0))
+          ((IntVector) ByteVector.fromArray(LANE_BYTES, bytes, i).convertShape(B2I, INTS, 0))
               .add(sum);
     }
     return sum.reduceLanes(ADD);
+  }
+
+  /** Sums each group of 16 or 32 signed bytes. */
+  static void groupSums(byte[] bytes, int group, int groups, int[] sums) {
+    for (int g = 0; g < groups; g++) {
+      ShortVector pairs = ByteVector.fromArray(SPECIES_128, bytes, g * group).reinterpretAsShorts();
+      ShortVector next =
+          ByteVector.fromArray(SPECIES_128, bytes, g * group + 16)
+              .reinterpretAsShorts()
+              .and((short) (group == 32 ? -1 : 0));
+      ShortVector evens =
+          pairs.lanewise(LSHL, 8).lanewise(ASHR, 8).add(next.lanewise(LSHL, 8).lanewise(ASHR, 8));
+      sums[g] = evens.add(pairs.lanewise(ASHR, 8)).add(next.lanewise(ASHR, 8)).reduceLanes(ADD);
+    }
   }
 
   /** Sums the squares of signed bytes. Those up to the next multiple of 16 are zero. */
@@ -102,15 +117,16 @@ final class ByteRuns {
     return sum.reduceLanes(ADD);
   }
 
-  /** Sums the unsigned bytes of exactly {@code count} words, at most 256. */
+  /** Sums the unsigned bytes of exactly {@code count} words. */
   static int sumUnsigned(float[] words, int at, int count) {
-    IntVector halves = IntVector.zero(INTS);
+    IntVector sums = IntVector.zero(INTS);
     int i = 0;
     for (; i <= count - LANES; i += LANES) {
       IntVector word = FloatVector.fromArray(FLOATS, words, at + i).reinterpretAsInts();
-      halves = word.and(0x00FF00FF).add(word.lanewise(LSHR, 8).and(0x00FF00FF)).add(halves);
+      IntVector halves = word.and(0x00FF00FF).add(word.lanewise(LSHR, 8).and(0x00FF00FF));
+      sums = halves.mul(0x00010001).lanewise(LSHR, 16).add(sums);
     }
-    int sum = halves.and(0xFFFF).add(halves.lanewise(LSHR, 16)).reduceLanes(ADD);
+    int sum = sums.reduceLanes(ADD);
     for (; i < count; i++) {
       int word = Float.floatToRawIntBits(words[at + i]);
       sum += (word & 0xFF) + (word >> 8 & 0xFF) + (word >> 16 & 0xFF) + (word >>> 24);
@@ -119,21 +135,24 @@ final class ByteRuns {
   }
 
   /** Copies bytes into words, flipping the bits of {@code mask} in each. */
-  static void toWords(byte[] bytes, int mask, float[] words, int count) {
+  static void toWords(byte[] bytes, int mask, float[] words, int at, int count) {
     for (int i = 0; i < count; i += LANES) {
       ByteVector four = ByteVector.fromArray(BYTES, bytes, 4 * i);
-      FLOAT_VECTOR.cast(four.lanewise(XOR, (byte) mask).reinterpretAsFloats()).intoArray(words, i);
+      FLOAT_VECTOR
+          .cast(four.lanewise(XOR, (byte) mask).reinterpretAsFloats())
+          .intoArray(words, at + i);
     }
   }
 
   /** Likewise, for exactly one group. */
   static void groupWords(byte[] bytes, int at, int group, int mask, float[] words, int wordAt) {
-    for (int i = 0; i < group; i += 16) {
-      ByteVector four = ByteVector.fromArray(SPECIES_128, bytes, at + i);
-      FLOATS_4
-          .cast(four.lanewise(XOR, (byte) mask).reinterpretAsFloats())
-          .intoArray(words, wordAt + i / 4);
-    }
+    // Both halves, or the only one twice: a loop would cost more than it does.
+    int last = group - 16;
+    ByteVector low = ByteVector.fromArray(SPECIES_128, bytes, at).lanewise(XOR, (byte) mask);
+    ByteVector high =
+        ByteVector.fromArray(SPECIES_128, bytes, at + last).lanewise(XOR, (byte) mask);
+    FLOATS_4.cast(low.reinterpretAsFloats()).intoArray(words, wordAt);
+    FLOATS_4.cast(high.reinterpretAsFloats()).intoArray(words, wordAt + last / 4);
   }
 
   /** Turns 32 codes in -8..7 into exactly four words of unsigned nibbles. */
@@ -165,27 +184,5 @@ final class ByteRuns {
       IntVector word = low.or(high.lanewise(LSHL, 16)).lanewise(XOR, mask * EACH_BYTE);
       FLOAT_VECTOR.cast(word.reinterpretAsFloats()).intoArray(words, wordAt + i);
     }
-  }
-
-  /** Multiplies two runs of floats. */
-  static void multiply(float[] a, int at, float[] b, int count, float[] out) {
-    for (int i = 0; i < count; i += LANES) {
-      FloatVector.fromArray(FLOATS, a, at + i)
-          .mul(FloatVector.fromArray(FLOATS, b, i))
-          .intoArray(out, i);
-    }
-  }
-
-  /** The dot product of exactly {@code count} floats, a multiple of 8, in a fixed order. */
-  static float dot(float[] a, int at, float[] b, int count) {
-    FloatVector sum = FloatVector.zero(FloatVector.SPECIES_128);
-    for (int i = 0; i < count; i += 8) {
-      FloatVector low =
-          FloatVector.fromArray(FloatVector.SPECIES_128, a, at + i)
-              .mul(FloatVector.fromArray(FloatVector.SPECIES_128, b, i));
-      FloatVector high = FloatVector.fromArray(FloatVector.SPECIES_128, a, at + i + 4);
-      sum = high.fma(FloatVector.fromArray(FloatVector.SPECIES_128, b, i + 4), low).add(sum);
-    }
-    return (sum.lane(0) + sum.lane(1)) + (sum.lane(2) + sum.lane(3));
   }
 }

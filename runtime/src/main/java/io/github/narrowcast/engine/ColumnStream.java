@@ -17,7 +17,7 @@ final class ColumnStream extends Streaming {
   }
 
   @Override
-  int depth() {
+  int depth(Grid grid) {
     return ExactPanels.EXACT_DEPTH;
   }
 

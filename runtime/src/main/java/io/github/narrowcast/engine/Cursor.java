@@ -47,6 +47,16 @@ final class Cursor {
         && !(binding.slot.isNibbles() && (index & 1) != 0);
   }
 
+  /** Whether the elements are floats that lie side by side in an array, along an axis. */
+  boolean isRun(int axis) {
+    return binding.strides[axis] == 1 && binding.memory instanceof float[];
+  }
+
+  /** The array of an operand that {@link #isRun}. */
+  float[] run() {
+    return (float[]) binding.memory;
+  }
+
   /** One element, as a run would hold it. */
   float value(long index) {
     if (binding.memory instanceof float[] floats) {
@@ -99,7 +109,7 @@ final class Cursor {
     }
   }
 
-  private void requireAll(int converted, int count, long index, long stride) {
+  void requireAll(int converted, int count, long index, long stride) {
     if (converted < count) {
       throw new ArithmeticException(
           "%s: the value at index %d of %s is NaN, which %s cannot hold"
@@ -138,6 +148,27 @@ final class Cursor {
           out[at + j] = value;
         }
       }
+    }
+  }
+
+  /**
+   * Reads a side operand of w for each group in the worker's stretch of some rows, back to back.
+   */
+  void sampleGroups(long row, int rows, int group, float[] out, int at) {
+    Grid grid = worker.grid;
+    Step step = worker.step;
+    int groups = Math.ceilDiv(step.depth, group);
+    int granule = binding.granule(grid.kAxis);
+    long rowStride = binding.strides[grid.nAxis];
+    boolean dense =
+        binding.isLinear(grid.nAxis)
+            && granule % group == 0
+            && rowStride * granule == binding.strides[grid.kAxis] * groups * group
+            && (granule > 0 || rowStride == 0);
+    int together = dense ? rows : 1;
+    for (int r = 0; r < rows; r += together) {
+      sample(
+          grid.nAxis, row + r, grid.kAxis, step.k, group, together * groups, out, at + r * groups);
     }
   }
 }

@@ -34,7 +34,7 @@ final class DecodedStream extends Streaming {
   }
 
   @Override
-  int depth() {
+  int depth(Grid grid) {
     return depth;
   }
 
@@ -53,7 +53,7 @@ final class DecodedStream extends Streaming {
       for (int r = 0; r < step.rows; r += DotTile.ROWS) {
         DotTile.multiply(x, r * pitch, w, pitch, lanes);
         for (int i = 0; i < Math.min(DotTile.ROWS, step.rows - r); i++) {
-          Folds.floats(lanes, 4 * i, sums, (r + i) * step.pitch + j, 1);
+          Folds.floats(lanes, 4 * i, sums, (r + i) * step.pitch + j, 1, 2);
         }
       }
     }

@@ -102,6 +102,14 @@ final class Elements {
       for (int c = 0; c < count; c++) {
         target[(int) (j + c * jStep)] = source[(int) (i + c * iStep)];
       }
+    } else if (from instanceof short[] source && to instanceof short[] target) {
+      for (int c = 0; c < count; c++) {
+        target[(int) (j + c * jStep)] = source[(int) (i + c * iStep)];
+      }
+    } else if (dtype.bits() == 8 && from instanceof byte[] source && to instanceof byte[] target) {
+      for (int c = 0; c < count; c++) {
+        target[(int) (j + c * jStep)] = source[(int) (i + c * iStep)];
+      }
     } else {
       for (int c = 0; c < count; c++) {
         Codes.set(dtype, to, j + c * jStep, Codes.get(dtype, from, i + c * iStep));

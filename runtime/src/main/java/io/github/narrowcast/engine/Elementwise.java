@@ -2,6 +2,7 @@ package io.github.narrowcast.engine;
 
 import io.github.narrowcast.Format;
 import io.github.narrowcast.spi.Convert;
+import io.github.narrowcast.spi.Rescale;
 import io.github.narrowcast.spi.Role;
 import java.util.Objects;
 
@@ -11,6 +12,7 @@ class Elementwise implements Schedule {
   static final int PIECE = 2048;
 
   private static final int TASK = 1 << 18;
+
   private static final Elementwise INSTANCE = new Elementwise();
 
   static Schedule of(Frame frame) {
@@ -50,16 +52,63 @@ class Elementwise implements Schedule {
     for (long r = row; r < row + rows; r++) {
       if (isCast) {
         cast(worker, r, column, (int) columns);
-      }
-      for (long i = column; !isCast && i < column + columns; i += PIECE) {
-        int count = (int) Math.min(PIECE, column + columns - i);
-        float[] run = read(worker, r, i, count);
-        if (to.scale.present) {
-          to.applySides(worker.grid.mAxis, r, worker.grid.nAxis, i, count, run, 0, true, true);
+      } else if (!underOneScale(worker, r, column, (int) columns)) {
+        for (long i = column; i < column + columns; i += PIECE) {
+          throughRun(worker, r, i, (int) Math.min(PIECE, column + columns - i));
         }
-        write(worker, run, r, i, count);
       }
     }
+  }
+
+  /** A block format needs no run if the other operand is one. */
+  private static void throughRun(Worker worker, long row, long column, int count) {
+    Grid grid = worker.grid;
+    Operand from = worker.a;
+    Operand to = worker.y;
+    if (to.slot().format != null && !to.scale.present && from.isRun(grid.nAxis)) {
+      int at = (int) from.data.index(grid.mAxis, row, grid.nAxis, column);
+      writeBlocks(worker, to.slot().format, from.data.run(), at, row, column, count);
+    } else if (from.slot().format != null
+        && !from.scale.present
+        && to.slot().writer == null
+        && to.isRun(grid.nAxis)) {
+      int at = (int) to.data.index(grid.mAxis, row, grid.nAxis, column);
+      from.read(grid.mAxis, row, 1, grid.nAxis, column, count, to.data.run(), at, count);
+    } else {
+      float[] run = read(worker, row, column, count);
+      if (to.scale.present) {
+        to.applySides(grid.mAxis, row, grid.nAxis, column, count, run, 0, true, true);
+      }
+      write(worker, run, row, column, count);
+    }
+  }
+
+  /** Converts in one pass if the columns share their scale and a loop can reach them in place. */
+  static boolean underOneScale(Worker worker, long row, long column, int count) {
+    Grid grid = worker.grid;
+    Rescale loop = worker.y.slot().rescale;
+    Operand scaled = worker.y.scale.present ? worker.y : worker.a;
+    if (loop == null
+        || scaled.scale.granule(grid.nAxis) != 0
+        || scaled.zero.granule(grid.nAxis) != 0) {
+      return false;
+    }
+    Cursor from = worker.a.data;
+    Cursor to = worker.y.data;
+    long source = from.index(grid.mAxis, row, grid.nAxis, column);
+    long target = to.index(grid.mAxis, row, grid.nAxis, column);
+    // Another task may own the other half of a last byte.
+    if (!from.isDirect(loop.takesSegments(), source, worker.a.stride(grid.nAxis))
+        || !to.isDirect(loop.takesSegments(), target | count, worker.y.stride(grid.nAxis))) {
+      return false;
+    }
+    float zero = (float) scaled.zeroOf(grid.mAxis, row);
+    float scale =
+        scaled.scales(grid.mAxis, row, grid.nAxis, column, 1, 1, worker.slab.floats(1), 0)[0];
+    int done =
+        loop.convert(from.binding.memory, source, to.binding.memory, target, count, zero, scale);
+    to.requireAll(done, count, target, 1);
+    return true;
   }
 
   private static void cast(Worker worker, long row, long column, int columns) {
@@ -92,19 +141,26 @@ class Elementwise implements Schedule {
   }
 
   static void write(Worker worker, float[] run, long row, long column, int count) {
-    Cursor to = worker.y.data;
-    Binding binding = to.binding;
-    long index = to.index(worker.grid.mAxis, row, worker.grid.nAxis, column);
-    Format format = binding.slot.format;
+    Grid grid = worker.grid;
+    Operand to = worker.y;
+    Format format = to.slot().format;
     if (format == null) {
-      to.write(run, 0, index, binding.strides[worker.grid.nAxis], count);
-      return;
+      to.data.write(
+          run, 0, to.data.index(grid.mAxis, row, grid.nAxis, column), to.stride(grid.nAxis), count);
+    } else {
+      writeBlocks(worker, format, run, 0, row, column, count);
     }
+  }
+
+  private static void writeBlocks(
+      Worker worker, Format format, float[] run, int at, long row, long column, int count) {
+    Cursor to = worker.y.data;
+    long index = to.index(worker.grid.mAxis, row, worker.grid.nAxis, column);
     Groups groups = worker.groups;
-    groups.quantize(format, run, 0, count);
+    groups.quantize(format, run, at, count);
     int bytes = (int) format.byteSize(count);
     byte[] blocks = worker.staging.bytes(bytes);
     Ggml.store(format, groups.codes(), groups.scales(), count / Ggml.BLOCK, blocks);
-    Elements.writeUnits(blocks, 0, binding, binding.blockOffset(format, index), bytes);
+    Elements.writeUnits(blocks, 0, to.binding, to.binding.blockOffset(format, index), bytes);
   }
 }

@@ -2,13 +2,15 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
+import io.github.narrowcast.tile.Word;
+
 /** Sums small integers in the float tile, moving to ints before a float could round. */
 final class ExactPanels extends FloatPanels {
   /** This many products of magnitude up to 255 x 255 stay under 2^24. */
   static final int EXACT_DEPTH = 256;
 
   ExactPanels() {
-    super(RUNS.floatTile(), false);
+    super(RUNS.tile(Word.FLOATS), false);
   }
 
   @Override
@@ -21,7 +23,7 @@ final class ExactPanels extends FloatPanels {
       for (int p = 0; p * tile.columns() < step.columns; p++) {
         run(worker, block, r, rows, p, partial, p * tile.columns(), step.pitch, false);
       }
-      int at = block.at + r * step.pitch;
+      int at = block.kept.index(r, 0);
       RUNS.addAsInts(partial, 0, worker.sums.floats(0), at, rows * step.pitch, !step.first);
     }
   }

@@ -5,7 +5,7 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 import io.github.narrowcast.tile.Tile;
 
 /** Panels with one value to a word: a float, or an int for sums of wide integers. */
-class FloatPanels extends Panels {
+class FloatPanels extends WordPanels {
   private final boolean ints;
 
   FloatPanels(Tile tile, boolean ints) {
@@ -16,6 +16,11 @@ class FloatPanels extends Panels {
   @Override
   final int termsPerStep() {
     return 1;
+  }
+
+  @Override
+  final boolean takesFloats() {
+    return !ints;
   }
 
   @Override

@@ -25,12 +25,13 @@ record FmaEdge(int vectors) implements Tile {
       int aStride,
       float[] b,
       int bAt,
-      float[] c,
+      Object sums,
       int cAt,
       int cStride,
       int rows,
       int steps,
       boolean add) {
+    float[] c = (float[]) sums;
     for (int j = 0; j < vectors * LANES; j += LANES) {
       multiply(a, aAt, aStride, b, bAt + j, c, cAt + j, cStride, steps, add);
     }

@@ -38,12 +38,13 @@ final class FmaTile implements Tile {
       int aStride,
       float[] b,
       int bAt,
-      float[] c,
+      Object sums,
       int cAt,
       int cStride,
       int rows,
       int steps,
       boolean add) {
+    float[] c = (float[]) sums;
     float[] start = add ? c : ZEROS;
     int at = add ? cAt : 0;
     int stride = add ? cStride : 0;

@@ -64,9 +64,8 @@ final class Grid {
     m = sizes[mAxis];
     n = sizes[nAxis];
     k = sizes[kAxis];
-    Schedule chosen =
+    schedule =
         frame.plan.isProduct() ? frame.plan.schedules(w).choose(frame) : Elementwise.of(frame);
-    schedule = chosen;
     cut(allowedThreads);
   }
 
@@ -80,6 +79,11 @@ final class Grid {
     boolean swap = aFree != 0 && (bFree == 0 || prefersFirst(aAxis, bAxis));
     if (frame.packed != null && frame.packed.panels != null) {
       swap = plan.a.packed;
+    } else if ((plan.a.quantized || plan.b.quantized)
+        && aFree != 0
+        && plan.freeAxes(plan.b) != 0
+        && Acceleration.active() != null) {
+      swap = plan.b.quantized; // The integer loops round only x.
     }
     w = swap ? plan.a : plan.b;
     mAxis = swap ? bAxis : aAxis;
@@ -116,18 +120,18 @@ final class Grid {
     return blocked != Axes.ABSENT && Axes.has(candidates, blocked) ? blocked : longest(candidates);
   }
 
+  /** The axis along which blocks run: of the output's format, an input's, or else some scales. */
   private int blockAxis() {
-    for (Slot slot : frame.plan.slots) {
-      if (slot.format != null && slot.written) {
-        return Checks.blockedAxis(frame, frame.binding(slot.role));
-      }
-    }
     int found = Axes.ABSENT;
-    for (Slot slot : frame.plan.slots) {
-      if (slot.format != null) {
-        return Checks.blockedAxis(frame, frame.binding(slot.role));
+    boolean ofFormat = false;
+    for (Binding binding : frame.bound) {
+      Slot slot = binding.slot;
+      if (slot.format != null && (slot.written || !ofFormat)) {
+        found = Checks.blockedAxis(frame, binding);
+        ofFormat = true;
+      } else if (!ofFormat && slot.blockAxis != Axes.ABSENT) {
+        found = slot.blockAxis;
       }
-      found = slot.blockAxis == Axes.ABSENT ? found : slot.blockAxis;
     }
     return found;
   }

@@ -32,7 +32,7 @@ final class GroupStream extends Streaming {
   }
 
   @Override
-  int depth() {
+  int depth(Grid grid) {
     return DEPTH;
   }
 
@@ -82,9 +82,10 @@ final class GroupStream extends Streaming {
       if (x instanceof short[] shorts) {
         float[] notes = worker.rowNotes.floats(0);
         float[] both = worker.columnNotes.floats(count);
-        ByteRuns.multiply(notes, 2 * r * count, scales, count, both);
+        FloatRuns.multiply(notes, 2 * r * count, scales, count, both);
         dots.dotBytes(memory, start, blocks, shorts, r * shorts(step), both, lanes);
-        sum = dots.hasMinimums() ? ByteRuns.dot(notes, (2 * r + 1) * count, minimums, count) : 0;
+        sum =
+            dots.hasMinimums() ? FloatRuns.dot(notes, (2 * r + 1) * count, minimums, 0, count) : 0;
       } else {
         dots.dotFloats(memory, start, blocks, (float[]) x, r * step.depth, scales, minimums, lanes);
       }
@@ -115,10 +116,11 @@ final class GroupStream extends Streaming {
         x[at + 16] = (short) (codes[i + 1] - 256 * codes[i]);
         x[at + 32] = (short) (-zero * (codes[i] + codes[i + 1]));
       }
+      int[] sums = groups.sums(group, count);
       for (int g = 0; g < count; g++) {
         float scale = groups.scales()[g * group / Ggml.BLOCK];
         notes[2 * r * count + g] = scale;
-        notes[(2 * r + 1) * count + g] = scale * (float) ByteRuns.sum(codes, g * group, group);
+        notes[(2 * r + 1) * count + g] = scale * (float) sums[g];
       }
     }
     return x;

@@ -73,6 +73,13 @@ final class Groups {
     return minimums.floats(0);
   }
 
+  /** The sum of the codes in each of the first groups. */
+  int[] sums(int group, int groups) {
+    int[] sums = (int[]) work.array(DType.I32, groups);
+    ByteRuns.groupSums(codes(), group, groups, sums);
+    return sums;
+  }
+
   void reserve(int count) {
     codes.bytes(count);
     scales.floats(count / 16);
@@ -139,8 +146,13 @@ final class Groups {
   void quantize(Worker worker, Operand x, int rowAxis, long row, int padded) {
     int kAxis = worker.grid.kAxis;
     int count = worker.step.depth;
+    long index = x.data.index(rowAxis, row, kAxis, worker.step.k);
+    if (count == padded && x.data.isRun(kAxis)) {
+      quantize(Format.Q8_0, x.data.run(), (int) index, count);
+      return;
+    }
     float[] run = work.floats(padded);
-    x.data.read(x.data.index(rowAxis, row, kAxis, worker.step.k), x.stride(kAxis), count, run, 0);
+    x.data.read(index, x.stride(kAxis), count, run, 0);
     Arrays.fill(run, count, padded, 0);
     quantize(Format.Q8_0, run, 0, padded);
   }
@@ -157,7 +169,12 @@ final class Groups {
   void roundToQ8(float[] run, int at, int count) {
     int padded = Axes.roundUp(count, Ggml.BLOCK);
     Arrays.fill(run, at + count, at + padded, 0);
-    quantize(Format.Q8_0, run, at, padded);
-    RUNS.widen(codes(), scales(), null, Ggml.BLOCK, padded, run, at);
+    roundToQ8(run, at, padded, run, at);
+  }
+
+  /** Gives the values in Q8_0 of whole blocks of floats. */
+  void roundToQ8(float[] from, int fromAt, int count, float[] run, int at) {
+    quantize(Format.Q8_0, from, fromAt, count);
+    RUNS.widen(codes(), scales(), null, Ggml.BLOCK, count, run, at);
   }
 }

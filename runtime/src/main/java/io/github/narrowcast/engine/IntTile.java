@@ -10,14 +10,16 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
 /**
- * The tile of wrapping ints, for operands too wide to be exact in floats: two rows by four vectors.
+ * The tile of wrapping ints, for operands too wide to be exact in floats: three rows by four
+ * vectors, or two with 16 registers.
  */
 final class IntTile implements Tile {
   private static final int COLUMNS = 4 * LANES;
+  private static final boolean WIDE = Platform.MANY_REGISTERS;
 
   @Override
   public int rows() {
-    return 2;
+    return WIDE ? 3 : 2;
   }
 
   @Override
@@ -32,13 +34,14 @@ final class IntTile implements Tile {
       int aStride,
       float[] b,
       int bAt,
-      float[] c,
+      Object sums,
       int cAt,
       int cStride,
       int rows,
       int steps,
       boolean add) {
-    for (int r = 0; !add && r < 2; r++) {
+    float[] c = (float[]) sums;
+    for (int r = 0; !add && r < rows(); r++) {
       RUNS.fill(c, cAt + r * cStride, COLUMNS, 0);
     }
     IntVector c00 = FloatVector.fromArray(FLOATS, c, cAt).reinterpretAsInts();
@@ -49,6 +52,20 @@ final class IntTile implements Tile {
     IntVector c11 = FloatVector.fromArray(FLOATS, c, cAt + cStride + LANES).reinterpretAsInts();
     IntVector c12 = FloatVector.fromArray(FLOATS, c, cAt + cStride + 2 * LANES).reinterpretAsInts();
     IntVector c13 = FloatVector.fromArray(FLOATS, c, cAt + cStride + 3 * LANES).reinterpretAsInts();
+    IntVector c20 =
+        WIDE ? FloatVector.fromArray(FLOATS, c, cAt + 2 * cStride).reinterpretAsInts() : c10;
+    IntVector c21 =
+        WIDE
+            ? FloatVector.fromArray(FLOATS, c, cAt + 2 * cStride + LANES).reinterpretAsInts()
+            : c11;
+    IntVector c22 =
+        WIDE
+            ? FloatVector.fromArray(FLOATS, c, cAt + 2 * cStride + 2 * LANES).reinterpretAsInts()
+            : c12;
+    IntVector c23 =
+        WIDE
+            ? FloatVector.fromArray(FLOATS, c, cAt + 2 * cStride + 3 * LANES).reinterpretAsInts()
+            : c13;
     for (int s = 0; s < steps; s++) {
       IntVector a0 = FloatVector.broadcast(FLOATS, a[aAt + s]).reinterpretAsInts();
       IntVector a1 = FloatVector.broadcast(FLOATS, a[aAt + aStride + s]).reinterpretAsInts();
@@ -67,6 +84,13 @@ final class IntTile implements Tile {
           FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 3 * LANES).reinterpretAsInts();
       c03 = a0.mul(b3).add(c03);
       c13 = a1.mul(b3).add(c13);
+      if (WIDE) {
+        IntVector a2 = FloatVector.broadcast(FLOATS, a[aAt + 2 * aStride + s]).reinterpretAsInts();
+        c20 = a2.mul(b0).add(c20);
+        c21 = a2.mul(b1).add(c21);
+        c22 = a2.mul(b2).add(c22);
+        c23 = a2.mul(b3).add(c23);
+      }
     }
     FLOAT_VECTOR.cast(c00.reinterpretAsFloats()).intoArray(c, cAt);
     FLOAT_VECTOR.cast(c01.reinterpretAsFloats()).intoArray(c, cAt + LANES);
@@ -76,5 +100,11 @@ final class IntTile implements Tile {
     FLOAT_VECTOR.cast(c11.reinterpretAsFloats()).intoArray(c, cAt + cStride + LANES);
     FLOAT_VECTOR.cast(c12.reinterpretAsFloats()).intoArray(c, cAt + cStride + 2 * LANES);
     FLOAT_VECTOR.cast(c13.reinterpretAsFloats()).intoArray(c, cAt + cStride + 3 * LANES);
+    if (WIDE) {
+      FLOAT_VECTOR.cast(c20.reinterpretAsFloats()).intoArray(c, cAt + 2 * cStride);
+      FLOAT_VECTOR.cast(c21.reinterpretAsFloats()).intoArray(c, cAt + 2 * cStride + LANES);
+      FLOAT_VECTOR.cast(c22.reinterpretAsFloats()).intoArray(c, cAt + 2 * cStride + 2 * LANES);
+      FLOAT_VECTOR.cast(c23.reinterpretAsFloats()).intoArray(c, cAt + 2 * cStride + 3 * LANES);
+    }
   }
 }

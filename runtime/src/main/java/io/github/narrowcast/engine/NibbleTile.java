@@ -70,12 +70,13 @@ final class NibbleTile implements Tile {
       int aStride,
       float[] b,
       int bAt,
-      float[] c,
+      Object sums,
       int cAt,
       int cStride,
       int rows,
       int steps,
       boolean add) {
+    float[] c = (float[]) sums;
     if (!add) {
       RUNS.fill(c, cAt, COLUMNS, 0);
     }

@@ -48,6 +48,11 @@ final class Operand {
         && data.binding.isLinear(rowAxis);
   }
 
+  /** Whether the operand's very values lie as a run would hold them, along an axis. */
+  boolean isRun(int axis) {
+    return !slot().decoded && !scale.present && data.isRun(axis);
+  }
+
   /** Reads rows of values, {@code pitch} apart, as they enter a sum or leave a conversion. */
   void read(
       int rowAxis,
@@ -71,6 +76,10 @@ final class Operand {
     }
     for (int r = 0; r < rows; r++, at += pitch) {
       long index = data.index(rowAxis, row + r, axis, from);
+      if (slot.quantized && count % Ggml.BLOCK == 0 && data.isRun(axis)) {
+        worker.groups.roundToQ8(data.run(), (int) index, count, run, at);
+        continue;
+      }
       if (slot.format == null) {
         data.read(index, stride(axis), count, run, at);
       } else {
@@ -152,6 +161,16 @@ final class Operand {
   float[] scales(
       int rowAxis, long row, int axis, long from, int step, int count, float[] out, int at) {
     scale.sample(rowAxis, row, axis, from, step, count, out, at);
+    return withFactor(out, at, count);
+  }
+
+  /** Likewise for w, as {@link Cursor#sampleGroups} does. */
+  void groupScales(long row, int rows, int group, float[] out) {
+    scale.sampleGroups(row, rows, group, out, 0);
+    withFactor(out, 0, rows * Math.ceilDiv(worker.step.depth, group));
+  }
+
+  private float[] withFactor(float[] out, int at, int count) {
     boolean divides = scale.binding.slot.divides;
     if (factor.present || divides) {
       float second = factor.present ? factor.value(factor.base) : 1;

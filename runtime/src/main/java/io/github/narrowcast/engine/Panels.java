@@ -17,6 +17,16 @@ abstract class Panels {
   /** The terms that one step of the tile takes. */
   abstract int termsPerStep();
 
+  /** A block touches its rows of x and of sums up to a multiple of this many. */
+  int rowGranule() {
+    return tile.isExact() ? 1 : tile.rows();
+  }
+
+  /** Whether a word is one float, so that rows of floats need no laying out. */
+  boolean takesFloats() {
+    return false;
+  }
+
   /** The words in a row of x. */
   int xWords(int terms) {
     return Math.ceilDiv(terms, termsPerStep());
@@ -30,25 +40,6 @@ abstract class Panels {
   /** Reads the worker's stretch of k for some rows, {@code pitch} words each, back to back. */
   abstract void readAlong(
       Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch);
-
-  /** Whether there is a {@link #readAcross}. */
-  boolean readsAcross() {
-    return true;
-  }
-
-  /**
-   * Reads the same words transposed: {@code words} rows from {@code word}, each {@code count} long.
-   */
-  abstract void readAcross(
-      Worker worker,
-      Operand operand,
-      int axis,
-      long from,
-      int count,
-      int word,
-      int words,
-      float[] out,
-      int pitch);
 
   /** Looks at a block of x once it is laid out. */
   void noteX(Worker worker, Block block, float[] x) {}
@@ -70,9 +61,17 @@ abstract class Panels {
 
   /** Runs the tile once, from row {@code r} of the block and on panel {@code p}. */
   void multiply(Worker worker, Block block, int r, int rows, int p) {
-    Step step = worker.step;
-    int at = block.at + r * step.pitch + p * tile.columns();
-    run(worker, block, r, rows, p, worker.sums.floats(0), at, step.pitch, !step.first);
+    Block.Sums sums = block.sums(p * tile.columns());
+    run(
+        worker,
+        block,
+        r,
+        rows,
+        p,
+        sums.array,
+        sums.index(r, p * tile.columns()),
+        sums.pitch,
+        !worker.step.first);
   }
 
   final void run(
@@ -81,16 +80,16 @@ abstract class Panels {
       int r,
       int rows,
       int p,
-      float[] c,
+      Object c,
       int at,
       int pitch,
       boolean add) {
     int columns = worker.step.columns - p * tile.columns();
     Tile fitted = columns < tile.columns() ? tile.edge(columns) : tile;
     fitted.multiply(
-        worker.xBlock.floats(0),
-        r * block.xWords,
-        block.xWords,
+        block.x,
+        block.xAt + r * block.xPitch,
+        block.xPitch,
         block.panel(p),
         block.panelAt(p),
         c,

@@ -1,5 +1,6 @@
 package io.github.narrowcast.engine;
 
+import io.github.narrowcast.DType;
 import io.github.narrowcast.Metric;
 import io.github.narrowcast.spi.Call;
 import io.github.narrowcast.spi.Epilogue;
@@ -105,6 +106,23 @@ final class Plan implements Kernel {
   /** Whether neither input has a free axis, so that each row of one meets one row of the other. */
   boolean isPaired() {
     return y.axisMask == batchAxes;
+  }
+
+  /** Whether both inputs are small integers whose zero points can be taken out of the sum. */
+  boolean multipliesBytes() {
+    return integerSum && a.dtype.bits() <= 8 && b.dtype.bits() <= 8 && !a.decoded && !b.decoded;
+  }
+
+  /** Whether both inputs are exact in bf16, and may be summed in pairs. */
+  boolean multipliesBf16() {
+    return !sequential && isBf16(a) && isBf16(b);
+  }
+
+  private static boolean isBf16(Slot slot) {
+    return slot.format == null
+        && !slot.scaledFirst
+        && !slot.quantized
+        && slot.dtype.isExactIn(DType.BF16);
   }
 
   Slot partner(Slot input) {

@@ -7,6 +7,7 @@ import io.github.narrowcast.spi.Convert;
 import io.github.narrowcast.spi.Epilogue;
 import io.github.narrowcast.spi.Kernel;
 import io.github.narrowcast.spi.Loop;
+import io.github.narrowcast.spi.Rescale;
 import io.github.narrowcast.spi.Role;
 import io.github.narrowcast.spi.RowLoop;
 import io.github.narrowcast.spi.Trait;
@@ -81,9 +82,12 @@ public final class PlanBuilder implements Kernel.Builder {
   }
 
   @Override
+  @SuppressWarnings("IfChainToSwitch") // Linking a pattern switch would slow the first call.
   public PlanBuilder loop(Role role, Loop loop) {
     if (loop instanceof Unpack unpack) {
       slot(role).unpack = unpack;
+    } else if (loop instanceof Rescale rescale) {
+      slot(role).rescale = rescale;
     } else if (loop instanceof RowLoop rows) {
       slot(role).rows = rows;
     } else if (loop instanceof ColumnLoop columns) {

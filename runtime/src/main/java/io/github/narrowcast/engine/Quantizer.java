@@ -35,7 +35,8 @@ final class Quantizer extends Elementwise {
   /**
    * Computes a second, per-tensor scale, which maps the largest finite element to the top of both.
    */
-  static void prepare(Frame frame) {
+  @Override
+  public void prepare(Frame frame) {
     Slot factor = frame.plan.slot(Role.Y_FACTOR);
     if (factor == null || !factor.computed) {
       return;
@@ -86,6 +87,8 @@ final class Quantizer extends Elementwise {
     int step = groups == 1 ? PIECE : group;
     long loops = Axes.volume(worker.grid.sizes, worker.grid.loopAxes);
     boolean twoSided = worker.y.zero.present;
+    Grid grid = worker.grid;
+    boolean inPlace = group == 0 && worker.a.isRun(grid.nAxis);
     float[] highs = worker.rowNotes.floats(groups);
     float[] lows = worker.columnNotes.floats(groups);
     for (long r = row; r < row + rows && groups > 0; r++) {
@@ -95,10 +98,11 @@ final class Quantizer extends Elementwise {
         worker.seekLoop(loop);
         for (long i = 0; i < columns; i += PIECE) {
           int count = (int) Math.min(PIECE, columns - i);
-          float[] run = read(worker, r, column + i, count);
-          RUNS.extremes(run, 0, count, step, twoSided ? Runs.Reach.UP : Runs.Reach.BOTH, highs);
+          float[] run = inPlace ? worker.a.data.run() : read(worker, r, column + i, count);
+          int at = inPlace ? (int) worker.a.data.index(grid.mAxis, r, grid.nAxis, column + i) : 0;
+          RUNS.extremes(run, at, count, step, twoSided ? Runs.Reach.UP : Runs.Reach.BOTH, highs);
           if (twoSided) {
-            RUNS.extremes(run, 0, count, step, Runs.Reach.DOWN, lows);
+            RUNS.extremes(run, at, count, step, Runs.Reach.DOWN, lows);
           }
         }
       }
@@ -107,7 +111,10 @@ final class Quantizer extends Elementwise {
         worker.seekLoop(loop);
         for (long i = 0; i < columns; i += PIECE) {
           int count = (int) Math.min(PIECE, columns - i);
-          boolean kept = loops == 1 && columns <= PIECE;
+          if (!blanks && underOneScale(worker, r, column + i, count)) {
+            continue;
+          }
+          boolean kept = !inPlace && loops == 1 && columns <= PIECE;
           float[] run = kept ? worker.sums.floats(0) : read(worker, r, column + i, count);
           RUNS.quantize(run, 0, count, lows, highs, step, 0, twoSided);
           for (int g = 0; blanks && g < groups; g++) {

@@ -10,6 +10,9 @@ import java.util.Objects;
 final class RowStream extends Streaming {
   static final RowStream INSTANCE = new RowStream();
 
+  /** The bytes in a job whose rows are read once. Longer ones put its streams too far apart. */
+  private static final int STREAMED = 1 << 19;
+
   private RowStream() {}
 
   @Override
@@ -30,9 +33,11 @@ final class RowStream extends Streaming {
     if (copiesNothing && (step.rows == 1 || w.slot().dtype.bits() <= 8)) {
       // Loops prepare x once a job, so jobs are long: their scales, or their rows, just stay
       // cached.
-      int cached = (group > 0 ? group * CACHED / 2 : 16 * CACHED) / step.depth & ~3;
-      most =
-          step.rows == 1 && group == 0 ? RowJob.MAX_ROWS : Math.clamp(cached, 4, RowJob.MAX_ROWS);
+      int elements =
+          group > 0
+              ? group * CACHED / 2
+              : step.rows > 1 ? 16 * CACHED : (int) w.slot().storage.length(STREAMED);
+      most = Math.clamp(elements / step.depth & ~3, 4, RowJob.MAX_ROWS);
     }
     job.count = step.depth;
     job.sums = worker.sums.floats(0);
@@ -72,32 +77,13 @@ final class RowStream extends Streaming {
 
   /** Reads the scale and zero point of every group of the job's rows. */
   private static void sides(Worker worker, Operand w, long row, int group, RowJob job) {
-    Grid grid = worker.grid;
     job.groups = Math.ceilDiv(job.count, group);
     int length = Axes.roundUp(job.rows, 4) * job.groups;
     job.scales = worker.rowNotes.floats(length);
     job.zeros = worker.columnNotes.floats(length);
-    for (int r = 0; r < job.rows; r++) {
-      w.scales(
-          grid.nAxis,
-          row + r,
-          grid.kAxis,
-          worker.step.k,
-          group,
-          job.groups,
-          job.scales,
-          r * job.groups);
-      if (w.zero.present) {
-        w.zero.sample(
-            grid.nAxis,
-            row + r,
-            grid.kAxis,
-            worker.step.k,
-            group,
-            job.groups,
-            job.zeros,
-            r * job.groups);
-      }
+    w.groupScales(row, job.rows, group, job.scales);
+    if (w.zero.present) {
+      w.zero.sampleGroups(row, job.rows, group, job.zeros, 0);
     }
   }
 

@@ -3,6 +3,7 @@ package io.github.narrowcast.engine;
 import io.github.narrowcast.Metric;
 import io.github.narrowcast.spi.Spi;
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Word;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -26,19 +27,9 @@ class Runs {
     }
   }
 
-  /** A tile of floats, in the fastest order. */
-  Tile floatTile() {
-    return sequentialTile();
-  }
-
-  /** A tile of floats that rounds each product and adds them in order. */
-  Tile sequentialTile() {
-    return new ScalarTile(false);
-  }
-
-  /** A tile of wrapping ints. */
-  Tile intTile() {
-    return new ScalarTile(true);
+  /** The portable tile for words of one float or int. */
+  Tile tile(Word word) {
+    return new ScalarTile(word == Word.INTS);
   }
 
   void fill(float[] run, int at, int count, float word) {

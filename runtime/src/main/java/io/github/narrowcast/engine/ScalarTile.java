@@ -31,12 +31,13 @@ final class ScalarTile implements Tile {
       int aStride,
       float[] b,
       int bAt,
-      float[] c,
+      Object sums,
       int cAt,
       int cStride,
       int rows,
       int steps,
       boolean add) {
+    float[] c = (float[]) sums;
     for (int j = 0; j < COLUMNS; j += 4) {
       float c0 = add ? c[cAt + j] : 0;
       float c1 = add ? c[cAt + j + 1] : 0;

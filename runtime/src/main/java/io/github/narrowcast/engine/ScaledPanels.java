@@ -71,6 +71,7 @@ final class ScaledPanels extends Panels {
     byte[] codes = groups.codes();
     float[] scales = groups.scales();
     int group = layout.group();
+    int[] sums = groups.sums(group, steps);
     int codeWords = (portable ? NibbleTile.A_WORDS : layout.aWords()) - 3;
     for (int g = 0; g < steps; g++, at += codeWords + 3) {
       if (portable) {
@@ -78,30 +79,11 @@ final class ScaledPanels extends Panels {
       } else {
         ByteRuns.groupWords(codes, g * group, group, 0, out, at);
       }
-      int sum = ByteRuns.sum(codes, g * group, group);
+      int sum = sums[g];
       float scale = scales[g * group / Ggml.BLOCK];
       out[at + codeWords] = scale;
       out[at + codeWords + 1] = Float.intBitsToFloat(-layout.zero() * sum);
       out[at + codeWords + 2] = scale * (float) sum;
     }
-  }
-
-  @Override
-  boolean readsAcross() {
-    return false;
-  }
-
-  @Override
-  void readAcross(
-      Worker worker,
-      Operand operand,
-      int axis,
-      long from,
-      int count,
-      int word,
-      int words,
-      float[] out,
-      int pitch) {
-    throw new AssertionError("groups run along k");
   }
 }

@@ -23,5 +23,8 @@ interface Schedule {
     return rows;
   }
 
+  /** Runs on the calling thread, before any task. */
+  default void prepare(Frame frame) {}
+
   void run(Worker worker, long row, int rows, long column, long columns);
 }

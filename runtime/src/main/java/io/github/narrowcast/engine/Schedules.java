@@ -5,11 +5,11 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Format;
 import io.github.narrowcast.spi.BlockDots;
-import io.github.narrowcast.spi.RowJob;
 import io.github.narrowcast.spi.Spi;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Word;
 import org.jspecify.annotations.Nullable;
 
 /** The schedules open to a product once w is chosen, and the rule that picks one for a shape. */
@@ -17,21 +17,18 @@ final class Schedules {
   /** An axis shorter than this leaves vector lanes empty. */
   private static final int SHORT = 16;
 
-  /** Up to this many passes over blocks where they lie beat laying them out in panels. */
-  private static final long FEW_PASSES = 8;
-
   private final Plan plan;
   private final Slot x;
   private final Slot w;
   private final @Nullable Accelerator accelerator;
+  private final @Nullable AcceleratedStreams streams;
   private final Schedule decoded;
 
   // Made on first use, since an accelerator assembles each loop when asked. Races are harmless:
   // schedules have only final fields.
   private @Nullable Blocked blocked;
-  private @Nullable Schedule byteRows;
+
   private @Nullable Schedule groupRows;
-  private @Nullable Schedule blockRows;
   private @Nullable Blocked scaled;
   private @Nullable Blocked scaledWithMinimums;
 
@@ -40,7 +37,11 @@ final class Schedules {
     this.x = x;
     this.w = w;
     this.decoded = new DecodedStream(plan);
-    this.accelerator = plan.isPaired() || plan.sequential ? null : Acceleration.active();
+    this.accelerator = plan.isPaired() ? null : Acceleration.active();
+    this.streams =
+        accelerator == null || plan.sequential
+            ? null
+            : new AcceleratedStreams(accelerator, plan, x, w);
   }
 
   Schedule choose(Frame frame) {
@@ -52,33 +53,42 @@ final class Schedules {
       return frame.packed.panels.schedule();
     }
     if (plan.metric != null) {
-      return rows(grid);
+      Schedule stream = streams == null ? null : streams.rows(grid);
+      return stream != null ? stream : RowStream.INSTANCE;
     }
     Binding stored = frame.binding(w.role);
     boolean alongK = stored.strides[grid.kAxis] == 1 && grid.k > 1;
-    boolean across = !alongK && stored.strides[grid.nAxis] == 1 && grid.n >= SHORT;
-    if (across) {
-      boolean streams = grid.m <= fewRows() && w.columns != null && stored.isLinear(grid.nAxis);
-      return streams ? ColumnStream.INSTANCE : blocked();
+    if (!alongK && stored.strides[grid.nAxis] == 1 && grid.n >= SHORT) {
+      return stored.isLinear(grid.nAxis) ? alongN(grid) : blocked();
     }
     if (plan.sequential) {
-      // Only the blocked schedule can vectorize across outputs here, which takes a few of them.
-      return grid.n < 8 && grid.m <= fewRows() && w.rows != null ? RowStream.INSTANCE : blocked();
+      // Vectors can only run across outputs here, which takes a few of them.
+      if (grid.n < 8 && grid.m <= fewRows() && w.rows != null) {
+        return RowStream.INSTANCE;
+      }
+      return Spi.VECTORS && grid.m <= 2 ? SequentialStream.INSTANCE : blocked();
     }
     if (grid.k < SHORT || (w.format != null && !alongK)) {
       return blocked();
     }
-    return x.quantized && alongK ? quantized(frame) : alongK(grid);
+    if (streams != null) {
+      Schedule stream = grid.n < SHORT ? streams.rows(grid) : streams.fewRows(grid);
+      if (stream != null) {
+        return stream;
+      }
+      if (x.quantized && alongK && grid.m > 2) {
+        return scaled(Groups.layout(frame, w));
+      }
+    }
+    return alongK(grid);
   }
 
-  private Schedule quantized(Frame frame) {
-    Grid grid = frame.grid;
-    if (accelerator != null
-        && w.format != null
-        && grid.m <= FEW_PASSES * accelerator.blockProducts(w.format).vectors()) {
-      return blockRows(accelerator, w.format);
+  private Schedule alongN(Grid grid) {
+    if (streams != null && plan.multipliesBytes() && !w.isNibbles()) {
+      Schedule stream = streams.columns(grid);
+      return stream != null ? stream : blocked();
     }
-    return accelerator != null && grid.m > 2 ? scaled(Groups.layout(frame, w)) : alongK(grid);
+    return grid.m <= fewRows() && w.columns != null ? ColumnStream.INSTANCE : blocked();
   }
 
   private Schedule alongK(Grid grid) {
@@ -90,13 +100,13 @@ final class Schedules {
         && grid.m <= 2) {
       return groupRows(dots, w.format);
     }
-    boolean bytes = accelerator != null && isBytes();
-    if (w.rows != null && grid.m <= (bytes ? RowJob.FEW_ROWS : fewRows())) {
-      return rows(grid);
+    boolean bytes = accelerator != null && plan.multipliesBytes();
+    if (w.rows != null && grid.m <= fewRows()) {
+      return RowStream.INSTANCE;
     }
     boolean inFloats = !plan.integerSum || (x.dtype.bits() <= 8 && w.dtype.bits() <= 8);
     if (Spi.VECTORS && !bytes && inFloats && grid.k >= 128) {
-      int most = accelerator != null && isBf16(x) && isBf16(w) ? 16 : DecodedStream.MAX_ROWS;
+      int most = hasBf16Tile() ? 16 : DecodedStream.MAX_ROWS;
       if (grid.m <= most) {
         return decoded;
       }
@@ -112,32 +122,11 @@ final class Schedules {
     return w.dtype == DType.F32 ? 3 : w.dtype.isInteger() || w.dtype == DType.BF16 ? 7 : 2;
   }
 
-  private Schedule rows(Grid grid) {
-    if (accelerator == null || !isBytes() || (w.isNibbles() && grid.k % 2 != 0)) {
-      return RowStream.INSTANCE;
-    }
-    Schedule schedule = byteRows;
-    if (schedule == null) {
-      schedule = new ByteRowStream(accelerator, plan, x, w);
-      byteRows = schedule;
-    }
-    return schedule;
-  }
-
   private Schedule groupRows(BlockDots dots, Format format) {
     Schedule schedule = groupRows;
     if (schedule == null) {
       schedule = new GroupStream(dots, format);
       groupRows = schedule;
-    }
-    return schedule;
-  }
-
-  private Schedule blockRows(Accelerator loops, Format format) {
-    Schedule schedule = blockRows;
-    if (schedule == null) {
-      schedule = new BlockStream(loops.blockProducts(format), Groups.group(plan, w));
-      blockRows = schedule;
     }
     return schedule;
   }
@@ -171,33 +160,24 @@ final class Schedules {
   }
 
   private Panels panels() {
-    if (accelerator != null && isBytes()) {
-      return new BytePanels(accelerator.byteTile(), plan, x, w);
+    if (accelerator != null && plan.multipliesBytes()) {
+      return new BytePanels(accelerator.tile(Word.BYTES), plan, x, w);
     }
     if (plan.integerSum) {
       boolean small = x.dtype.bits() <= 8 && w.dtype.bits() <= 8;
-      return small ? new ExactPanels() : new FloatPanels(RUNS.intTile(), true);
+      return small ? new ExactPanels() : new FloatPanels(tile(Word.INTS), true);
     }
-    Tile pairs = accelerator != null && isBf16(x) && isBf16(w) ? accelerator.bf16Tile() : null;
-    if (pairs != null) {
-      return new Bf16Panels(pairs);
+    if (hasBf16Tile()) {
+      return new Bf16Panels(tile(Word.BF16_PAIRS));
     }
-    return new FloatPanels(plan.sequential ? RUNS.sequentialTile() : RUNS.floatTile(), false);
+    return new FloatPanels(tile(plan.sequential ? Word.SEQUENTIAL_FLOATS : Word.FLOATS), false);
   }
 
-  /** Whether both operands are small integers whose zero points can be taken out of the sum. */
-  private boolean isBytes() {
-    return plan.integerSum
-        && x.dtype.bits() <= 8
-        && w.dtype.bits() <= 8
-        && !x.decoded
-        && !w.decoded;
+  private Tile tile(Word word) {
+    return accelerator == null ? RUNS.tile(word) : accelerator.tile(word);
   }
 
-  private static boolean isBf16(Slot slot) {
-    return slot.format == null
-        && !slot.scaledFirst
-        && !slot.quantized
-        && slot.dtype.isExactIn(DType.BF16);
+  private boolean hasBf16Tile() {
+    return accelerator != null && accelerator.multipliesBf16() && plan.multipliesBf16();
   }
 }

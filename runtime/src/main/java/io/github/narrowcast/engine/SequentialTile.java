@@ -7,13 +7,17 @@ import static io.github.narrowcast.spi.Lanes.LANES;
 import io.github.narrowcast.tile.Tile;
 import jdk.incubator.vector.FloatVector;
 
-/** The float tile that rounds each product and adds them in order: two rows by four vectors. */
+/**
+ * The float tile that rounds each product and adds them in order: three rows by four vectors, or
+ * two with 16 registers.
+ */
 final class SequentialTile implements Tile {
   private static final int COLUMNS = 4 * LANES;
+  private static final boolean WIDE = Platform.MANY_REGISTERS;
 
   @Override
   public int rows() {
-    return 2;
+    return WIDE ? 3 : 2;
   }
 
   @Override
@@ -28,13 +32,14 @@ final class SequentialTile implements Tile {
       int aStride,
       float[] b,
       int bAt,
-      float[] c,
+      Object sums,
       int cAt,
       int cStride,
       int rows,
       int steps,
       boolean add) {
-    for (int r = 0; !add && r < 2; r++) {
+    float[] c = (float[]) sums;
+    for (int r = 0; !add && r < rows(); r++) {
       RUNS.fill(c, cAt + r * cStride, COLUMNS, 0);
     }
     FloatVector c00 = FloatVector.fromArray(FLOATS, c, cAt);
@@ -45,6 +50,10 @@ final class SequentialTile implements Tile {
     FloatVector c11 = FloatVector.fromArray(FLOATS, c, cAt + cStride + LANES);
     FloatVector c12 = FloatVector.fromArray(FLOATS, c, cAt + cStride + 2 * LANES);
     FloatVector c13 = FloatVector.fromArray(FLOATS, c, cAt + cStride + 3 * LANES);
+    FloatVector c20 = WIDE ? FloatVector.fromArray(FLOATS, c, cAt + 2 * cStride) : c10;
+    FloatVector c21 = WIDE ? FloatVector.fromArray(FLOATS, c, cAt + 2 * cStride + LANES) : c11;
+    FloatVector c22 = WIDE ? FloatVector.fromArray(FLOATS, c, cAt + 2 * cStride + 2 * LANES) : c12;
+    FloatVector c23 = WIDE ? FloatVector.fromArray(FLOATS, c, cAt + 2 * cStride + 3 * LANES) : c13;
     for (int s = 0; s < steps; s++) {
       FloatVector a0 = FloatVector.broadcast(FLOATS, a[aAt + s]);
       FloatVector a1 = FloatVector.broadcast(FLOATS, a[aAt + aStride + s]);
@@ -60,6 +69,13 @@ final class SequentialTile implements Tile {
       FloatVector b3 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 3 * LANES);
       c03 = a0.mul(b3).add(c03);
       c13 = a1.mul(b3).add(c13);
+      if (WIDE) {
+        FloatVector a2 = FloatVector.broadcast(FLOATS, a[aAt + 2 * aStride + s]);
+        c20 = a2.mul(b0).add(c20);
+        c21 = a2.mul(b1).add(c21);
+        c22 = a2.mul(b2).add(c22);
+        c23 = a2.mul(b3).add(c23);
+      }
     }
     c00.intoArray(c, cAt);
     c01.intoArray(c, cAt + LANES);
@@ -69,5 +85,11 @@ final class SequentialTile implements Tile {
     c11.intoArray(c, cAt + cStride + LANES);
     c12.intoArray(c, cAt + cStride + 2 * LANES);
     c13.intoArray(c, cAt + cStride + 3 * LANES);
+    if (WIDE) {
+      c20.intoArray(c, cAt + 2 * cStride);
+      c21.intoArray(c, cAt + 2 * cStride + LANES);
+      c22.intoArray(c, cAt + 2 * cStride + 2 * LANES);
+      c23.intoArray(c, cAt + 2 * cStride + 3 * LANES);
+    }
   }
 }

@@ -5,6 +5,7 @@ import io.github.narrowcast.Format;
 import io.github.narrowcast.Storage;
 import io.github.narrowcast.spi.ColumnLoop;
 import io.github.narrowcast.spi.Convert;
+import io.github.narrowcast.spi.Rescale;
 import io.github.narrowcast.spi.Role;
 import io.github.narrowcast.spi.RowLoop;
 import io.github.narrowcast.spi.Trait;
@@ -53,6 +54,7 @@ final class Slot {
 
   @Nullable Convert reader;
   @Nullable Convert writer;
+  @Nullable Rescale rescale;
   @Nullable Unpack unpack;
   @Nullable RowLoop rows;
   @Nullable ColumnLoop columns;

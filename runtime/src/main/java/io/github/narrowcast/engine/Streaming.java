@@ -4,7 +4,6 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.Format;
 import io.github.narrowcast.spi.RowJob;
-import io.github.narrowcast.tile.RowProducts;
 
 /** The schedule for few rows of x: w is read once, where it lies, and never laid out in panels. */
 abstract class Streaming implements Schedule {
@@ -12,6 +11,8 @@ abstract class Streaming implements Schedule {
    * The elements that are copied or read again at a time, so as to stay in the first-level cache.
    */
   static final int CACHED = 8192;
+
+  private static final int JOB_ROWS = 64;
 
   @Override
   public int maxRows(Grid grid) {
@@ -23,8 +24,10 @@ abstract class Streaming implements Schedule {
     return 4096;
   }
 
-  /** The most terms in one {@link Step}. */
-  int depth() {
+  /**
+   * The most terms in one {@link Step}. It orders a float sum, so it depends on the shape alone.
+   */
+  int depth(Grid grid) {
     return RowJob.MAX_COUNT;
   }
 
@@ -38,13 +41,13 @@ abstract class Streaming implements Schedule {
     Step step = worker.step;
     step.locate(row, rows, column, (int) columns, Axes.roundUp((int) columns, 16));
     int words = rows * step.pitch * (plan.isCosine() ? 3 : 1);
-    float[] sums = worker.sums.floats(words);
+    float[] sums = worker.sums.floats(words + step.pitch); // A schedule may use one more row.
     RUNS.fill(sums, 0, words, 0);
     long loops = grid.k == 0 ? 0 : Axes.volume(grid.sizes, grid.loopAxes);
     for (long loop = 0; loop < loops; loop++) {
       worker.seekLoop(loop);
       for (step.k = 0; step.k < grid.k; step.k += step.depth) {
-        step.depth = (int) Math.min(depth(), grid.k - step.k);
+        step.depth = (int) Math.min(depth(grid), grid.k - step.k);
         accumulate(worker, step);
       }
     }
@@ -90,9 +93,7 @@ abstract class Streaming implements Schedule {
 
   /** How many rows of w go into one job: all that fit, unless they are read more than once. */
   static int jobRows(Step step, boolean direct) {
-    return direct && step.rows == 1
-        ? RowProducts.MAX_ROWS
-        : Math.clamp(CACHED / step.depth & ~3, 4, RowProducts.MAX_ROWS);
+    return direct && step.rows == 1 ? JOB_ROWS : Math.clamp(CACHED / step.depth & ~3, 4, JOB_ROWS);
   }
 
   /**

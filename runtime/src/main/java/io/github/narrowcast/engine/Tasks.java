@@ -27,9 +27,7 @@ final class Tasks implements Runnable {
 
   static void run(Frame frame, Threads threads) {
     Grid grid = frame.grid;
-    if (grid.schedule instanceof Quantizer) {
-      Quantizer.prepare(frame);
-    }
+    grid.schedule.prepare(frame);
     if (grid.threads > 1) {
       new Tasks(frame).share(threads);
       return;

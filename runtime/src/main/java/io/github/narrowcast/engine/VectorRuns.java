@@ -22,6 +22,7 @@ import static jdk.incubator.vector.VectorOperators.XOR;
 
 import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Word;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -40,18 +41,10 @@ final class VectorRuns extends Runs {
   }
 
   @Override
-  Tile floatTile() {
-    return new FmaTile();
-  }
-
-  @Override
-  Tile sequentialTile() {
-    return new SequentialTile();
-  }
-
-  @Override
-  Tile intTile() {
-    return new IntTile();
+  Tile tile(Word word) {
+    return word == Word.FLOATS
+        ? new FmaTile()
+        : word == Word.INTS ? new IntTile() : new SequentialTile();
   }
 
   @Override
@@ -116,11 +109,12 @@ final class VectorRuns extends Runs {
 
   @Override
   void rescale(float[] run, int at, int count, float factor, boolean divides) {
+    FloatVector by = FloatVector.broadcast(FLOATS, factor);
     for (int i = at; divides && i < at + count; i += LANES) {
-      FloatVector.fromArray(FLOATS, run, i).div(factor).intoArray(run, i);
+      FloatVector.fromArray(FLOATS, run, i).div(by).intoArray(run, i);
     }
     for (int i = at; !divides && i < at + count; i += LANES) {
-      FloatVector.fromArray(FLOATS, run, i).mul(factor).intoArray(run, i);
+      FloatVector.fromArray(FLOATS, run, i).mul(by).intoArray(run, i);
     }
   }
 
@@ -246,6 +240,8 @@ final class VectorRuns extends Runs {
             .cast(bits.lanewise(XOR, flip).and(mask).max(before).reinterpretAsFloats())
             .intoArray(largest, i);
       }
+    } else if (step == Ggml.BLOCK && count % step == 0) {
+      blockExtremes(run, at, count / step, flip, mask, largest);
     } else if (step % LANES == 0) {
       for (int from = 0, g = 0; from < whole; from += step, g++) {
         IntVector most = IntVector.broadcast(INTS, Float.floatToRawIntBits(largest[g]));
@@ -260,6 +256,21 @@ final class VectorRuns extends Runs {
       }
     } else {
       super.extremes(run, at, count, step, reach, largest);
+    }
+  }
+
+  /** A constant length leaves no inner loop, whose set-up would cost more than its work. */
+  private static void blockExtremes(
+      float[] run, int at, int blocks, int flip, int mask, float[] largest) {
+    for (int b = 0; b < blocks; b++, at += Ggml.BLOCK) {
+      IntVector most = IntVector.zero(INTS);
+      for (int i = 0; i < Ggml.BLOCK; i += LANES) {
+        IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
+        most = bits.lanewise(XOR, flip).and(mask).max(most);
+      }
+      largest[b] =
+          Float.intBitsToFloat(
+              Math.max(most.reduceLanes(MAX), Float.floatToRawIntBits(largest[b])));
     }
   }
 

@@ -2,7 +2,6 @@ package io.github.narrowcast.engine;
 
 import io.github.narrowcast.spi.Role;
 import io.github.narrowcast.spi.RowJob;
-import io.github.narrowcast.tile.BlockProducts;
 import io.github.narrowcast.tile.RowProducts;
 
 /**
@@ -41,7 +40,8 @@ final class Worker implements AutoCloseable {
   final Block block = new Block(this);
   final long[] starts = new long[RowJob.MAX_ROWS];
   final RowJob job = new RowJob();
-  final int[] moments = new int[BlockProducts.MAX_VECTORS * RowProducts.MAX_ROWS];
+  final float[] results = new float[RowProducts.RESULTS];
+  final int[] rowTerms = new int[2 * Blocked.BLOCK_ROWS];
   final Groups groups = new Groups();
   final Finisher finisher = new Finisher(this);
 

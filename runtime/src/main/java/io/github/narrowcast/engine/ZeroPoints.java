@@ -1,5 +1,6 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Exact.INT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
@@ -8,6 +9,7 @@ import static io.github.narrowcast.spi.Lanes.LANES;
 import static jdk.incubator.vector.VectorOperators.F2I;
 
 import io.github.narrowcast.Metric;
+import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -18,40 +20,62 @@ final class ZeroPoints {
   private ZeroPoints() {}
 
   /**
-   * Subtracts {@code p * wSum + q * (wZero - wShift)} from a step's ints; each row has a p and a q.
+   * Subtracts {@code p * wSum + q * (wZero - wShift)} from some columns of the step's ints. The
+   * worker's row terms hold a p and a q for each row.
    */
   static void removeZeros(
-      float[] sums,
-      int at,
-      Step step,
+      Worker worker, Block.Sums sums, int from, int to, float[] wSums, int wSumsAt, int wShift) {
+    Step step = worker.step;
+    float[] zeros =
+        worker
+            .w()
+            .zeros(Axes.UNIT, 0, worker.grid.nAxis, step.column, 1, to, worker.slab.floats(to));
+    if (worker.w().zero.present) {
+      RUNS.addAsInts(zeros, 0, zeros, 0, to, false);
+    }
+    subtract(sums, step.rows, from, to, worker.rowTerms, wSums, wSumsAt, zeros, wShift);
+  }
+
+  private static void subtract(
+      Block.Sums sums,
+      int rows,
+      int from,
+      int to,
       int[] rowTerms,
       float[] wSums,
       int wSumsAt,
       float[] wZeros,
       int wShift) {
-    int rows = step.rows;
-    int pitch = step.pitch;
-    for (int j = 0; j < step.columns; j += LANES) {
-      IntVector wSum =
-          INT_VECTOR.cast(FloatVector.fromArray(FLOATS, wSums, wSumsAt + j).reinterpretAsInts());
-      IntVector wZero =
-          INT_VECTOR.cast(FloatVector.fromArray(FLOATS, wZeros, j).convert(F2I, 0)).sub(wShift);
-      for (int r = 0, i = at + j; r < rows; r++, i += pitch) {
-        IntVector sum =
-            INT_VECTOR.cast(
-                FLOAT_VECTOR.cast(FloatVector.fromArray(FLOATS, sums, i)).reinterpretAsInts());
-        IntVector excess = wSum.mul(rowTerms[2 * r]).add(wZero.mul(rowTerms[2 * r + 1]));
-        FLOAT_VECTOR.cast(sum.sub(excess).reinterpretAsFloats()).intoArray(sums, i);
+    Object array = sums.array;
+    for (int r = 0; r < rows; r++) {
+      IntVector p = IntVector.broadcast(INTS, rowTerms[2 * r]);
+      IntVector q = IntVector.broadcast(INTS, rowTerms[2 * r + 1]);
+      int at = sums.index(r, 0);
+      for (int j = from; j < to; j += LANES) {
+        int i = at + j;
+        IntVector wSum =
+            INT_VECTOR.cast(FloatVector.fromArray(FLOATS, wSums, wSumsAt + j).reinterpretAsInts());
+        IntVector wZero =
+            INT_VECTOR.cast(FloatVector.fromArray(FLOATS, wZeros, j).reinterpretAsInts());
+        IntVector excess = wSum.mul(p).add(wZero.sub(wShift).mul(q));
+        if (array instanceof int[] ints) {
+          IntVector.fromArray(INTS, ints, i).sub(excess).intoArray(ints, i);
+        } else if (array instanceof float[] words) {
+          IntVector sum =
+              INT_VECTOR.cast(
+                  FLOAT_VECTOR.cast(FloatVector.fromArray(FLOATS, words, i)).reinterpretAsInts());
+          FLOAT_VECTOR.cast(sum.sub(excess).reinterpretAsFloats()).intoArray(words, i);
+        }
       }
     }
   }
 
   /**
-   * Turns the {@link RowProducts.Moments} of some rows into their sums or distances, and adds
-   * those.
+   * Turns the {@link RowLayout.Moments} of some rows into their sums or distances, and adds those.
    */
   static void addMoments(
-      int[] moments,
+      float[] moments,
+      int dotsAt,
       int rows,
       float[] wZeros,
       int wShift,
@@ -73,10 +97,15 @@ final class ZeroPoints {
       for (int i = 0; i < rows; i += LANES) {
         IntVector wZero =
             ((IntVector) FloatVector.fromArray(FLOATS, wZeros, i).convert(F2I, 0)).add(wShift);
-        IntVector wSum = IntVector.fromArray(INTS, moments, RowProducts.MAX_ROWS + i);
-        IntVector squares = IntVector.fromArray(INTS, moments, 2 * RowProducts.MAX_ROWS + i);
+        IntVector wSum =
+            FloatVector.fromArray(FLOATS, moments, RowProducts.SUMS + i).reinterpretAsInts();
+        IntVector squares =
+            FloatVector.fromArray(FLOATS, moments, RowProducts.SQUARES + i).reinterpretAsInts();
         IntVector dot =
-            IntVector.fromArray(INTS, moments, i).sub(wSum.mul(xZero)).sub(wZero.mul(xCentered));
+            FloatVector.fromArray(FLOATS, moments, dotsAt + i)
+                .reinterpretAsInts()
+                .sub(wSum.mul(xZero))
+                .sub(wZero.mul(xCentered));
         IntVector wNorm = squares.sub(wZero.mul(wSum.add(wSum).sub(wZero.mul(depth))));
         IntVector result = dot.mul(dots).add(wNorm.mul(wNorms)).add(xNorms);
         IntVector before = FloatVector.fromArray(FLOATS, sums, at + i).reinterpretAsInts();
@@ -84,6 +113,18 @@ final class ZeroPoints {
             .cast(before.add(result, INTS.indexInRange(i, rows)).reinterpretAsFloats())
             .intoArray(sums, at + i);
       }
+    }
+  }
+
+  /** Adds exactly {@code count} ints, each plus a constant, to others. */
+  static void addInts(float[] from, int at, int constant, float[] to, int toAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      IntVector term =
+          FloatVector.fromArray(FLOATS, from, at + i).reinterpretAsInts().add(constant);
+      IntVector before = FloatVector.fromArray(FLOATS, to, toAt + i).reinterpretAsInts();
+      FLOAT_VECTOR
+          .cast(before.add(term, INTS.indexInRange(i, count)).reinterpretAsFloats())
+          .intoArray(to, toAt + i);
     }
   }
 }

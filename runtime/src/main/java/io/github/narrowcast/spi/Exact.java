@@ -20,10 +20,6 @@ public final class Exact {
   /** Of {@link Lanes#INTS}. */
   public static final Class<? extends IntVector> INT_VECTOR = of(Lanes.INTS, IntVector.class);
 
-  /** Of {@link Lanes#SHORTS}. */
-  public static final Class<? extends ShortVector> SHORT_VECTOR =
-      of(Lanes.SHORTS, ShortVector.class);
-
   /** Of {@link Lanes#BYTES}. */
   public static final Class<? extends ByteVector> BYTE_VECTOR = of(Lanes.BYTES, ByteVector.class);
 

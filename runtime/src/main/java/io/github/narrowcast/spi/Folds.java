@@ -25,9 +25,10 @@ public final class Folds {
    * @param first the number of the first one
    * @param sums a run that the totals are added to
    * @param at the first one's place in it
-   * @param apart the distance between their places
+   * @param second how far on the second one's is, and the fourth one's from the third
+   * @param third how far on the third one's is
    */
-  public static void floats(float[] lanes, int first, float[] sums, int at, int apart) {
+  public static void floats(float[] lanes, int first, float[] sums, int at, int second, int third) {
     FloatVector s0 = FloatVector.fromArray(FLOATS, lanes, first * LANES);
     FloatVector s1 = FloatVector.fromArray(FLOATS, lanes, (first + 1) * LANES);
     FloatVector s2 = FloatVector.fromArray(FLOATS, lanes, (first + 2) * LANES);
@@ -38,9 +39,9 @@ public final class Folds {
     all = LANES > 4 ? all.add(all.rearrange(SWAP_4)) : all;
     all = LANES > 8 ? all.add(all.rearrange(SWAP_8)) : all;
     sums[at] += all.lane(0);
-    sums[at + apart] += all.lane(1);
-    sums[at + 2 * apart] += all.lane(2);
-    sums[at + 3 * apart] += all.lane(3);
+    sums[at + second] += all.lane(1);
+    sums[at + third] += all.lane(2);
+    sums[at + second + third] += all.lane(3);
   }
 
   /**
@@ -50,13 +51,15 @@ public final class Folds {
    * @param first the number of the first one
    * @param sums a run that the totals are added to
    * @param at the first one's place in it
-   * @param apart the distance between their places
+   * @param second how far on the second one's is, and the fourth one's from the third
+   * @param third how far on the third one's is
    */
-  public static void ints(float[] lanes, int first, float[] sums, int at, int apart) {
-    for (int r = 0; r < 4; r++, at += apart) {
+  public static void ints(float[] lanes, int first, float[] sums, int at, int second, int third) {
+    for (int r = 0; r < 4; r++) {
+      int place = at + (r & 1) * second + (r >> 1) * third;
       FloatVector words = FloatVector.fromArray(FLOATS, lanes, (first + r) * LANES);
       int total = words.reinterpretAsInts().reduceLanes(VectorOperators.ADD);
-      sums[at] = Float.intBitsToFloat(Float.floatToRawIntBits(sums[at]) + total);
+      sums[place] = Float.intBitsToFloat(Float.floatToRawIntBits(sums[place]) + total);
     }
   }
 }

@@ -9,6 +9,12 @@ public final class Lanes {
   /** The 32-bit lanes in a vector: 4, 8 or 16. */
   public static final int LANES = Platform.VECTOR_BITS / 32;
 
+  /**
+   * {@link #LANES}, but not a constant, so that C2 does not unroll a loop that steps by it.
+   * Unrolled, a loop's loads come out of order, and those from memory take twice as long.
+   */
+  private static int step = LANES;
+
   /** A whole vector of floats. */
   public static final VectorSpecies<Float> FLOATS = species(float.class, 32 * LANES);
 
@@ -38,6 +44,11 @@ public final class Lanes {
   public static final VectorSpecies<Float> GROUP_FLOATS = GROUP_BYTES.withLanes(float.class);
 
   private Lanes() {}
+
+  /** {@return {@link #LANES}, as the step of a loop that must not be unrolled} */
+  public static int step() {
+    return step;
+  }
 
   private static <E> VectorSpecies<E> species(Class<E> type, int bits) {
     return VectorSpecies.of(type, VectorShape.forBitSize(bits));

@@ -1,8 +1,5 @@
 package io.github.narrowcast.tile;
 
-import io.github.narrowcast.Format;
-import org.jspecify.annotations.Nullable;
-
 /** A service that supplies innermost loops built on instructions that the Vector API lacks. */
 public interface Accelerator {
   /** {@return whether the loops may be asked for on this machine} */
@@ -11,21 +8,18 @@ public interface Accelerator {
   /** {@return the instructions in use if available, and otherwise the reason and its remedy} */
   String describe();
 
-  /** {@return a tile of four unsigned bytes of A by four signed bytes of B, into wrapping ints} */
-  Tile byteTile();
+  /** {@return whether there is a tile of {@link Word#BF16_PAIRS}; all others always exist} */
+  boolean multipliesBf16();
 
-  /**
-   * {@return a tile of two bf16 values of A by two of B, into floats, or null if there is none} It
-   * may flush subnormal inputs, products and sums to zero, the sums that it reads from C included.
-   */
-  @Nullable Tile bf16Tile();
+  /** {@return the tile whose step is one word} */
+  Tile tile(Word word);
 
   /** {@return a block-scaled integer tile} */
   Tile scaledTile(ScaledLayout layout);
 
-  /** {@return the products with rows of a block format} */
-  BlockProducts blockProducts(Format format);
+  /** {@return the products of a few vectors with rows where they lie} */
+  RowProducts rowProducts(RowLayout layout);
 
-  /** {@return the row products for codes of 4 or 8 bits} */
-  RowProducts rowProducts(int bits, boolean signed, RowProducts.Moments moments);
+  /** {@return the products with rows of 8-bit codes that lie along the output} */
+  ColumnProducts columnProducts(RowLayout.Bytes layout);
 }

@@ -37,6 +37,9 @@ public record BlockLayout(
    */
   public record Field(int offset, int shift, int bits) {}
 
+  /** The largest doubled F4E2M1 value. */
+  public static final int F4_ZERO = 12;
+
   private static final List<List<Field>> SINGLE = List.of(List.of());
 
   /** {@return the layout of a format} */
@@ -119,5 +122,10 @@ public record BlockLayout(
   /** {@return whether groups have a minimum} */
   public boolean hasMinimums() {
     return minimumFactor >= 0;
+  }
+
+  /** {@return the code that stands for zero once codes are raised to be unsigned} */
+  public int unsignedZero() {
+    return f4 ? F4_ZERO : format.codeBits() == Byte.SIZE ? 128 : zero;
   }
 }

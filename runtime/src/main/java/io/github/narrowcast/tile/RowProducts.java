@@ -1,38 +1,67 @@
 package io.github.narrowcast.tile;
 
 /**
- * Multiplies one vector of signed bytes by stored rows of 8-bit or 4-bit codes, where they lie.
+ * Multiplies a few vectors by stored rows, where they lie. A {@link RowLayout} says what the words
+ * of a vector and of a result hold.
  *
- * <p>A code counts as an unsigned number {@code u}: a signed code has its top bit flipped first.
- * All sums wrap at 32 bits. Nothing outside a row's {@code bytes} is read.
+ * <p>Nothing outside a row is read. The steps of a float sum depend on nothing but the count.
  */
 public interface RowProducts {
-  /** The most rows that one call takes, and the distance between the planes of the result. */
-  int MAX_ROWS = 64;
+  /** The most rows that one call takes, and the words between two of its results. */
+  int MAX_ROWS = 256;
 
-  /** The zero bytes that follow each plane of {@code x}. */
-  int PADDING = 64;
+  /** The most bytes of rows that one call takes, since the collector waits while it runs. */
+  int MAX_BYTES = 1 << 20;
 
-  /** What a call sums for each row {@code r}; each constant includes those before it. */
-  enum Moments {
-    /** {@code sums[r]} is the sum of {@code x * u}. */
-    PRODUCTS,
-    /** {@code sums[MAX_ROWS + r]} is the sum of {@code u}. */
-    SUMS,
-    /** {@code sums[2 * MAX_ROWS + r]} is the sum of {@code u * u}. */
-    SQUARES
-  }
+  /** No implementation takes more vectors than this in one call. */
+  int MAX_VECTORS = 6;
+
+  /** The words between two vectors, which keeps them in different cache sets. */
+  int PITCH = 4096 + 192;
+
+  /** Where the second plane of a vector starts. */
+  int PLANE = PITCH / 2;
+
+  /** A vector is padded with zeros to a multiple of this many elements. */
+  int PADDING = 128;
+
+  /** Where the sums of the rows' codes go, if the layout asks for them. */
+  int SUMS = MAX_VECTORS * MAX_ROWS;
+
+  /** Likewise for the sums of their squares. */
+  int SQUARES = SUMS + MAX_ROWS;
+
+  /** The words that all results take. */
+  int RESULTS = SQUARES + MAX_ROWS;
+
+  /** {@return the most vectors that one call takes} */
+  int vectors();
+
+  /** {@return the elements that a row's count must be a multiple of} */
+  int granule();
 
   /**
    * Runs the products.
    *
-   * @param x the vector, as planes of {@code bytes + PADDING} bytes from {@code xAt}: one for 8-bit
-   *     codes; for 4-bit codes one that meets the low nibbles, then one that meets the high nibbles
-   * @param memory the rows: a {@code byte[]} or a native {@code MemorySegment}
+   * @param x the vectors, {@link #PITCH} words each
+   * @param first the first vector
+   * @param vectors from 1 to {@link #vectors()}
+   * @param memory the rows: a dtype's array, or a native segment
    * @param starts the byte offset of each row in {@code memory}; at least {@code MAX_ROWS} long
    * @param rows from 1 to {@link #MAX_ROWS}
-   * @param bytes the length of a row, from 1 to 16384
-   * @param sums {@code 3 * MAX_ROWS} long; entries that were not asked for may be overwritten
+   * @param count the elements in a row, at most {@link RowLayout#maxCount}
+   * @param sides {@link RowLayout#sideWords} long
+   * @param results {@link #RESULTS} long; receives the sum of vector {@code first + v} and row
+   *     {@code r} at {@code v * MAX_ROWS + r}, and anything in between
    */
-  void multiply(byte[] x, int xAt, Object memory, long[] starts, int rows, int bytes, int[] sums);
+  void multiply(
+      float[] x,
+      int first,
+      int vectors,
+      Object memory,
+      long[] starts,
+      int rows,
+      int count,
+      float[] sides,
+      float[] results);
 }

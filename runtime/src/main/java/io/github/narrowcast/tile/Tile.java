@@ -28,9 +28,15 @@ public interface Tile {
     return this;
   }
 
+  /** {@return whether it touches only the rows asked for, and C may also be an {@code int[]}} */
+  default boolean isExact() {
+    return false;
+  }
+
   /**
    * Runs the tile. Positions and strides count words.
    *
+   * @param c a {@code float[]}, unless {@link #isExact}
    * @param rows from 1 to {@link #rows()}
    * @param steps at least 1
    * @param add whether the sums start from C rather than from zero
@@ -41,7 +47,7 @@ public interface Tile {
       int aStride,
       float[] b,
       int bAt,
-      float[] c,
+      Object c,
       int cAt,
       int cStride,
       int rows,

@@ -21,7 +21,11 @@ enum Regime {
   WIDE(9, 300, 200, 600, 1, 40),
   TINY(1, 3, 1, 3, 1, 5),
   /** One axis has no elements. */
-  EMPTY(1, 20, 1, 20, 1, 40);
+  EMPTY(1, 20, 1, 20, 1, 40),
+  /** Sums that a stream takes in several steps. */
+  DEEP(1, 4, 16, 70, 4097, 8500),
+  /** A few rows of whole registers of codes, which some loops insist on. */
+  ALIGNED(1, 7, 16, 70, 128, 511);
 
   private final int mLow;
   private final int mHigh;
@@ -61,13 +65,13 @@ enum Regime {
 
   Map<Character, Integer> draw(String axes, Dice dice) {
     Map<Character, Integer> shape = new TreeMap<>();
-    int largest = this == DOT || this == BLOCKED || this == WIDE ? 2 : 3;
+    int largest = this == DOT || this == BLOCKED || this == WIDE || this == DEEP ? 2 : 3;
     axes.chars().forEach(axis -> shape.put((char) axis, dice.between(1, largest)));
     boolean vectors = !shape.containsKey('m') || !shape.containsKey('n');
     int longer = vectors && this == BLOCKED ? 6 : 1;
     share(shape, 'm', 'p', longer * extent(mLow, mHigh, dice));
     share(shape, 'n', 'q', longer * extent(nLow, nHigh, dice));
-    share(shape, 'k', 'j', extent(kLow, kHigh, dice));
+    share(shape, 'k', 'j', extent(kLow, kHigh, dice) & (this == ALIGNED ? -128 : -1));
     if (this == EMPTY && !axes.isEmpty()) {
       shape.put(axes.charAt(dice.nextInt(axes.length())), 0);
     }

@@ -48,6 +48,12 @@ public sealed interface LoopPlan {
     }
   }
 
+  /**
+   * A conversion under one scale, which is the target's if it {@code quantizes}, and else the
+   * source's.
+   */
+  record Rescale(Convert convert, boolean quantizes, boolean zero) implements LoopPlan {}
+
   /** The way from a block format to codes and scales. */
   record Unpack(Format format, List<Memory> memories) implements LoopPlan {}
 

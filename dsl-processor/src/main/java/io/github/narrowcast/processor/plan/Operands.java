@@ -76,14 +76,18 @@ final class Operands {
     sides(role == Role.A ? A : B, input.zeroPoint(), input.scales());
   }
 
+  /** An output with a scale saturates unless it says otherwise. */
+  static @Nullable Overflow overflow(Output output) {
+    return output.overflow() == null && !output.scales().isEmpty()
+        ? Overflow.SATURATE
+        : output.overflow();
+  }
+
   /** Adds an output that is written from a run of {@code result}. */
   void output(Output output, @Nullable DType result, List<LoopPlan> loops) {
     Buffer buffer = output.buffer();
     Source run = result == DType.I32 ? Source.INT_RUN : Source.FLOAT_RUN;
-    Overflow overflow = output.overflow();
-    if (overflow == null && !output.scales().isEmpty()) {
-      overflow = Overflow.SATURATE;
-    }
+
     plans.add(
         new OperandPlan(
             Role.Y,
@@ -94,7 +98,7 @@ final class Operands {
             output.accumulate() ? convert(stored(buffer), run, null) : null,
             result == null || buffer.storage() instanceof Format
                 ? null
-                : convert(run, stored(buffer), overflow),
+                : convert(run, stored(buffer), overflow(output)),
             loops));
     sides(Y, output.zeroPoint(), output.scales());
     if (output.bias() != null) {

@@ -10,6 +10,7 @@ import io.github.narrowcast.processor.model.Kernel;
 import io.github.narrowcast.processor.model.Output;
 import io.github.narrowcast.processor.model.Packing;
 import io.github.narrowcast.processor.model.Product;
+import io.github.narrowcast.processor.model.Side;
 import io.github.narrowcast.processor.plan.LoopPlan.Convert;
 import io.github.narrowcast.processor.plan.LoopPlan.Source;
 import io.github.narrowcast.spi.Role;
@@ -43,7 +44,7 @@ public final class Planner {
     if (!isCast(input, output)) {
       Convert reader = Operands.convert(from, Source.FLOAT_RUN, null);
       operands.input(Role.A, input, List.of(Trait.SCALED_FIRST), reader, List.of());
-      operands.output(output, DType.F32, List.of());
+      operands.output(output, DType.F32, rescale(input, output));
       return new KernelPlan(operands.plans(), null);
     }
     Convert cast = Operands.cast(from, Operands.stored(output.buffer()), output.overflow());
@@ -52,6 +53,25 @@ public final class Planner {
     boolean direct =
         isPlainArray(input.buffer()) && isPlainArray(output.buffer()) && !cast.refusesNaN();
     return new KernelPlan(operands.plans(), direct ? cast : null);
+  }
+
+  /** The loop for whole runs under one scale, if the operands can have such runs. */
+  private static List<LoopPlan> rescale(Input input, Output output) {
+    boolean quantizes = !output.scales().isEmpty();
+    List<Side> scales = quantizes ? output.scales() : input.scales();
+    if (input.buffer().storage() instanceof Format
+        || output.buffer().storage() instanceof Format
+        || (quantizes && !input.scales().isEmpty())
+        || scales.getFirst().block() > 1) {
+      return List.of();
+    }
+    Convert convert =
+        new Convert(
+            Operands.stored(input.buffer()),
+            Operands.stored(output.buffer()),
+            Operands.overflow(output));
+    Side zero = quantizes ? output.zeroPoint() : input.zeroPoint();
+    return List.of(new LoopPlan.Rescale(convert, quantizes, zero != null));
   }
 
   private static boolean isPlainArray(Buffer buffer) {

@@ -7,18 +7,21 @@ import io.github.narrowcast.processor.plan.LoopPlan;
 import io.github.narrowcast.processor.plan.LoopPlan.Memory;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Writes a conversion: widen with one codec, and narrow with another. */
+/** Writes a conversion: widen with one codec, perhaps rescale, and narrow with another. */
 final class ConvertClass extends LoopClass {
   private final LoopPlan.Convert plan;
+  private final LoopPlan.@Nullable Rescale rescale;
   private final DType source;
   private final DType target;
   private final Codec reader;
   private final Codec writer;
 
-  ConvertClass(Vocabulary vocabulary, LoopPlan.Convert plan) {
+  ConvertClass(Vocabulary vocabulary, LoopPlan.Convert plan, LoopPlan.@Nullable Rescale rescale) {
     super(vocabulary);
     this.plan = plan;
+    this.rescale = rescale;
     source = plan.from().dtype();
     target = plan.to().dtype();
     reader = Codec.of(source);
@@ -27,7 +30,7 @@ final class ConvertClass extends LoopClass {
 
   @Override
   String name() {
-    return side(plan.from()) + "To" + side(plan.to());
+    return (rescale == null ? "" : "Scaled") + side(plan.from()) + "To" + side(plan.to());
   }
 
   private static String side(LoopPlan.Source side) {
@@ -37,13 +40,38 @@ final class ConvertClass extends LoopClass {
   @Override
   String summary() {
     return format(
-        "Converts %s to %s%s.",
-        source, target, plan.overflow() == null ? "" : " with " + plan.overflow());
+        "%s %s to %s%s.",
+        rescale == null ? "Converts" : rescale.quantizes() ? "Quantizes" : "Dequantizes",
+        source,
+        target,
+        plan.overflow() == null ? "" : " with " + plan.overflow());
   }
 
   @Override
   String contract() {
-    return "Convert";
+    return rescale == null ? "Convert" : "Rescale";
+  }
+
+  /** The arguments that follow the count. */
+  private String sides() {
+    return rescale == null ? "" : rescale.zero() ? ", zero, scale" : ", scale";
+  }
+
+  private List<String> withSides(boolean zero, String... parameters) {
+    List<String> all = new ArrayList<>(List.of(parameters));
+    if (rescale != null) {
+      all.addAll(zero ? List.of("float zero", "float scale") : List.of("float scale"));
+    }
+    return all;
+  }
+
+  /** Whether values are ints when they reach the target's codec. */
+  private boolean narrowsInts() {
+    return source.isInteger() && rescale == null;
+  }
+
+  private boolean refusesNaN() {
+    return rescale == null ? plan.refusesNaN() : !target.hasNaN();
   }
 
   @Override
@@ -64,15 +92,21 @@ final class ConvertClass extends LoopClass {
                 plan.to().memories(),
                 (to, typedTo) -> {
                   code.line(
-                      "return run(%s, %s, %s, %s, count)",
-                      typedFrom, from.units("fromIndex"), typedTo, to.units("toIndex"));
+                      "return run(%s, %s, %s, %s, count%s)",
+                      typedFrom, from.units("fromIndex"), typedTo, to.units("toIndex"), sides());
                   variants.add(new Place[] {from, to});
                 }));
     add(
         code.override(
             "int",
             "convert",
-            List.of("Object from", "long fromIndex", "Object to", "long toIndex", "int count")));
+            withSides(
+                /* zero= */ true,
+                "Object from",
+                "long fromIndex",
+                "Object to",
+                "long toIndex",
+                "int count")));
     variants.forEach(places -> run(places[0], places[1]));
   }
 
@@ -82,16 +116,19 @@ final class ConvertClass extends LoopClass {
    */
   private boolean isHalves() {
     return plan.overflow() == null
+        && rescale == null
         && (source == DType.F16 ? target == DType.F32 : source == DType.F32 && target == DType.F16);
   }
 
   private boolean hasVectors() {
-    return !isHalves() && target != DType.E8M0 && (source.isInteger() || target != DType.I32);
+    boolean copies = source == DType.I32 && target == DType.I32 && rescale == null;
+    return !isHalves() && !copies && target != DType.E8M0 && (narrowsInts() || target != DType.I32);
   }
 
   private void run(Place from, Place to) {
     List<String> parameters =
-        List.of(
+        withSides(
+            rescale != null && rescale.zero(),
             from.type() + " from",
             from.startType() + " fromAt",
             to.type() + " to",
@@ -99,7 +136,8 @@ final class ConvertClass extends LoopClass {
             "int count");
     Code code = code();
     if (hasVectors()) {
-      code.let("int", "done", "Spi.VECTORS ? Vectors.run(from, fromAt, to, toAt, count) : 0");
+      code.let(
+          "int", "done", "Spi.VECTORS ? Vectors.run(from, fromAt, to, toAt, count%s) : 0", sides());
       addVector(vectors(from, to).method("int", "run", parameters));
     }
     code.open("for (int i = %s; i < count; i++)", hasVectors() ? "done" : "0");
@@ -113,18 +151,46 @@ final class ConvertClass extends LoopClass {
     } else {
       String value =
           code.let(
-              source.isInteger() ? "int" : "float", "value", "%s", reader.widenOne(from.get("i")));
-      if (plan.refusesNaN()) {
+              narrowsInts() ? "int" : "float",
+              "value",
+              "%s%s",
+              source.isInteger() && !narrowsInts() ? "(float) " : "",
+              reader.widenOne(from.get("i")));
+      rescale(code, false);
+      if (refusesNaN()) {
         code.open("if (Float.isNaN(value))").line("return i").close();
       }
-      if (source.isInteger() && !target.isInteger()) {
+      if (narrowsInts() && !target.isInteger()) {
         value = roundsTwice() ? "Spi.roundToOdd(value)" : "(float) value";
-      } else if (target.isInteger() && !source.isInteger()) {
+      } else if (target.isInteger() && !narrowsInts()) {
         value = "(int) Math.rint(value)";
       }
       to.set(code, writer.narrowOne(value, plan.overflow()), "i");
     }
     add(code.close().line("return count").method("int", "run", parameters));
+  }
+
+  private void rescale(Code code, boolean vector) {
+    if (rescale == null) {
+      return;
+    }
+    if (rescale.zero() && !rescale.quantizes()) {
+      code.line(vector ? "value = value.sub(zero)" : "value -= zero");
+    }
+    if (rescale.quantizes()) {
+      code.line(vector ? "value = value.div(scale)" : "value /= scale");
+    } else {
+      code.line(vector ? "value = value.mul(scale)" : "value *= scale");
+    }
+    if (addsZero() && !vector) {
+      code.comment("Round to nearest even first, as an odd zero point would move the ties.");
+      code.line("value = (float) Math.rint(value) + zero");
+    }
+  }
+
+  /** Only an integer target has a zero point. */
+  private boolean addsZero() {
+    return rescale != null && rescale.zero() && rescale.quantizes();
   }
 
   /** Whether going through the nearest f32 could change the result. */
@@ -137,31 +203,46 @@ final class ConvertClass extends LoopClass {
     from.requireNative(code);
     to.requireNative(code);
     code.let("int", "i", "0");
+    boolean widens = source.bits() < target.bits();
     code.open(
-        "for (; i <= count - %s; i += LANES)",
-        (source.bits() < target.bits() ? reader : writer).reach());
-    String values = reader.load(code, from, "i", "value");
-    if (plan.refusesNaN()) {
+        "for (%s; i <= count - %s; i += %s)",
+        widens ? "" : "int step = Lanes.step()",
+        (widens ? reader : writer).reach(),
+        widens ? "LANES" : "step");
+    String values = "value";
+    if (source.isInteger() && !narrowsInts()) {
+      code.let(
+          "FloatVector",
+          values,
+          "(FloatVector) %s.convert(I2F, 0)",
+          reader.load(code, from, "i", "stored"));
+    } else {
+      reader.load(code, from, "i", values);
+    }
+    rescale(code, true);
+    if (refusesNaN()) {
       code.open("if (value.compare(NE, value).anyTrue())").line("break").close();
     }
-    if (source.isInteger() && !target.isInteger()) {
+    if (narrowsInts() && !target.isInteger()) {
       if (roundsTwice()) {
         code.comment("Fold the bits that an f32 would round away into the last one that it keeps.");
         code.let("IntVector", "sticky", "value.or(value.and(0xFF).add(0xFF)).and(~0xFF)");
         code.line("value = value.blend(sticky, value.abs().compare(GT, 1 << 24))");
       }
       values = code.let("FloatVector", "real", "(FloatVector) value.convert(I2F, 0)");
-    } else if (target.isInteger() && !source.isInteger()) {
-      FloatCodec.clamp(code, values, target.min(), target.max());
+    } else if (target.isInteger() && !narrowsInts()) {
       code.comment(
-          "Adding 1.5 * 2^23 rounds to nearest even, and leaves the integer in the low bits.");
-      writer.store(
-          code,
-          to,
-          "i",
-          code.let(
-              "IntVector", "whole", "value.add(0x1.8p23f).reinterpretAsInts().sub(0x4B400000)"),
-          null);
+          "Adding 1.5 * 2^23 rounds to nearest even. The bits then rise with the value, by one for"
+              + " 1.");
+      code.let("int", "origin", "0x4B400000%s", addsZero() ? " - (int) zero" : "");
+      code.let("IntVector", "bits", "value.add(0x1.8p23f).reinterpretAsInts()");
+      code.let(
+          "IntVector",
+          "whole",
+          "bits.max(origin - %d).min(origin + %d).sub(origin)",
+          (int) -target.min(),
+          (int) target.max());
+      writer.store(code, to, "i", "whole", null);
       return code.close().line("return i");
     }
     writer.store(code, to, "i", values, plan.overflow());

@@ -6,10 +6,10 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part that all row loops share. Rows go in fours that lie far apart, which the prefetcher
- * follows better than neighbours. A vector method takes one, two or all four of them, as many as
- * keep it small, and stores their lanes in the job; the runtime then adds up the lanes of the four
- * together.
+ * The part that all row loops share. A vector method takes one, two or four rows, as many as keep
+ * it small, and stores their lanes in the job; the runtime adds up the lanes of four together. The
+ * rows of one call lie far apart, and the next call takes their neighbours: the prefetcher follows
+ * only streams that are distinct and never pause.
  */
 final class Quads {
   private Quads() {}
@@ -53,10 +53,14 @@ final class Quads {
   static void loop(
       Code code, int rows, boolean takesX, boolean rest, boolean integers, int planes) {
     code.let("int", "done", "0");
-    code.let("int", "apart", "(job.rows + 3) / 4");
-    code.open("for (int first = 0; Spi.VECTORS && first < apart; first++)");
-    code.open("for (int slot = 0; slot < 4 && first + slot * apart < job.rows; slot += %d)", rows);
-    code.let("int", "row", "first + slot * apart");
+    if (rows > 1) {
+      code.let("int", "apart", "(job.rows + 3) / 4%s", rows == 4 ? "" : " * 2");
+    }
+    code.open(
+        "for (int first = 0; Spi.VECTORS && first < %s; first%s)",
+        rows > 1 ? "apart" : "job.rows", rows == 4 ? "++" : " += " + 4 / rows);
+    code.open(
+        "for (int slot = 0, row = first; slot < 4 && row < job.rows; slot += %d, row++)", rows);
     String arguments = "ws, job, slot, row" + (rows > 1 ? ", apart" : "");
     code.line("done = Vectors.run(%s%s)", takesX ? "xs, " : "", arguments);
     if (rest) {
@@ -68,8 +72,11 @@ final class Quads {
       String at =
           plane == 0 ? "job.at" : plane == 1 ? "job.at + job.plane" : "job.at + 2 * job.plane";
       code.line(
-          "Folds.%s(job.lanes, %d, job.sums, %s + first, apart)",
-          integers ? "ints" : "floats", 4 * plane, at);
+          "Folds.%s(job.lanes, %d, job.sums, %s + first, %s)",
+          integers ? "ints" : "floats",
+          4 * plane,
+          at,
+          rows == 4 ? "apart, 2 * apart" : rows == 2 ? "apart, 1" : "1, 2");
     }
     code.close();
   }

@@ -48,8 +48,8 @@ final class Vocabulary {
     declare(
         types,
         SPI,
-        "Spi Folds Direct Headers Layouts Role Trait Kernel Call Convert Unpack RowLoop RowJob"
-            + " ColumnLoop Epilogue BlockDots");
+        "Spi Lanes Folds Direct Headers Layouts Role Trait Kernel Call Convert Rescale"
+            + " Unpack RowLoop RowJob ColumnLoop Epilogue BlockDots");
     for (DType dtype : DType.values()) {
       declare(types, "io.github.narrowcast.scalar", dtype.typeName());
     }
@@ -73,7 +73,7 @@ final class Vocabulary {
             "LANES FLOATS INTS SHORTS BYTES LANE_SHORTS LANE_BYTES GROUP_BYTES"
                 + " GROUP_SHORTS GROUP_FLOATS",
             ClassName.get(SPI, "Exact"),
-            "FLOAT_VECTOR INT_VECTOR SHORT_VECTOR LANE_SHORT_VECTOR LANE_BYTE_VECTOR"
+            "FLOAT_VECTOR INT_VECTOR LANE_SHORT_VECTOR LANE_BYTE_VECTOR"
                 + " GROUP_BYTE_VECTOR BYTES_8 BYTES_16 FLOATS_4",
             ClassName.get(SPI, "Swaps"),
             "SWAP_1 SWAP_2 SWAP_4 SWAP_8",

@@ -1,0 +1,118 @@
+package io.github.narrowcast.x86;
+
+import static io.github.narrowcast.tile.ColumnProducts.PITCH;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import io.github.narrowcast.tile.ColumnProducts;
+import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.RowLayout.Moments;
+import io.github.narrowcast.x86.Machine.AtEachLevel;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ColumnProductsTest {
+  private final Random random = new Random(7);
+
+  static List<RowLayout.Bytes> layouts() {
+    return ByteRowsTest.layouts().stream()
+        .filter(layout -> layout.storage().bits() == 8 && layout.moments() == Moments.PRODUCTS)
+        .toList();
+  }
+
+  @AtEachLevel
+  void rowsThatFillThePageBetweenTwoGuards(Level level) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment page = Machine.guardedPage(arena);
+      page.copyFrom(MemorySegment.ofArray(Bytes.RANDOM.array(random, Machine.PAGE)));
+      for (int vectors = 1; vectors <= 3; vectors++) {
+        check(level, page, 0, 64, 64, 64, vectors, Bytes.RANDOM);
+        check(level, page, 0, 256, 16, 256, vectors, Bytes.RANDOM);
+        check(level, page, Machine.PAGE - 31 * 99 - 64, 99, 32, 64, vectors, Bytes.RANDOM);
+      }
+    }
+  }
+
+  @AtEachLevel
+  void extremeCodesDoNotSaturate(Level level) {
+    for (Bytes codes : Bytes.values()) {
+      for (Bytes x : Bytes.values()) {
+        check(level, codes.array(random, 64), 0, 0, ColumnProducts.MAX_DEPTH, 64, 1, x);
+      }
+    }
+  }
+
+  /** The arrays are just long enough for two vectors, and 16 rows of 64 that are 70 apart. */
+  @ParameterizedTest
+  @CsvSource({
+    "x needs, 1, 2, 0, 70, 16, 64, 0, 64",
+    "x needs, -1, 2, 0, 70, 16, 64, 0, 64",
+    "vectors is, 0, 0, 0, 70, 16, 64, 0, 64",
+    "memory needs, 0, 2, 1, 70, 16, 64, 0, 64",
+    "memory needs, 0, 2, -1, 70, 16, 64, 0, 64",
+    "memory needs, 0, 2, 0, 71, 16, 64, 0, 64",
+    "stride needs, 0, 2, 0, -1, 16, 64, 0, 64",
+    "stride needs, 0, 2, 0, 1229782938247303442, 16, 64, 0, 64",
+    "depth is, 0, 2, 0, 70, 20, 64, 0, 64",
+    "depth is, 0, 2, 0, 70, 0, 64, 0, 64",
+    "columns is, 0, 2, 0, 70, 16, 32, 0, 64",
+    "sums needs, 0, 2, 0, 70, 16, 64, 1, 64",
+    "sums needs, 0, 2, 0, 70, 16, 64, 0, 65",
+    "pitch is, 0, 2, 0, 70, 16, 64, 64, -1"
+  })
+  void refusesWhatWouldLeaveAnArray(
+      String culprit,
+      int xAt,
+      int vectors,
+      long start,
+      long stride,
+      int depth,
+      int columns,
+      int at,
+      int pitch) {
+    ColumnProducts products = Machine.loops(Level.AVX2).columnProducts(layouts().getFirst());
+    float[] x = new float[PITCH + 4];
+    byte[] memory = new byte[15 * 70 + 64];
+    float[] sums = new float[128];
+    products.multiply(x, 0, 2, memory, 0, 70, 16, 64, sums, 0, 64);
+    RefusalTest.refused(
+        culprit,
+        () ->
+            products.multiply(
+                x, xAt, vectors, memory, start, stride, depth, columns, sums, at, pitch));
+  }
+
+  private void check(
+      Level level,
+      Object memory,
+      long start,
+      long stride,
+      int depth,
+      int columns,
+      int vectors,
+      Bytes fill) {
+    int pitch = columns + 3;
+    for (RowLayout.Bytes layout : layouts()) {
+      float[] x = fill.words(random, 1 + vectors * PITCH);
+      float[] sums = Bytes.RANDOM.words(random, 2 + vectors * pitch);
+      int[] expected = Bytes.bits(sums);
+      int top = layout.storage().isSigned() ? 128 : 0;
+      for (int v = 0; v < vectors; v++) {
+        for (int k = 0; k < depth; k++) {
+          int factor = Bytes.at(x, 1 + v * PITCH, k) & (layout.unsignedX() ? 0xFF : -1);
+          for (int j = 0; j < columns; j++) {
+            int code = Vectors.code(Vectors.bytes(memory), start + k * stride, 8, j) ^ top;
+            expected[2 + v * pitch + j] += factor * (code - (layout.unsignedX() ? 128 : 0));
+          }
+        }
+      }
+      Machine.loops(level)
+          .columnProducts(layout)
+          .multiply(x, 1, vectors, memory, start, stride, depth, columns, sums, 2, pitch);
+      assertArrayEquals(expected, Bytes.bits(sums), layout.toString());
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package io.github.narrowcast.x86;
+
+import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
+import static io.github.narrowcast.tile.RowProducts.PITCH;
+import static io.github.narrowcast.tile.RowProducts.PLANE;
+import static io.github.narrowcast.tile.RowProducts.RESULTS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import io.github.narrowcast.tile.RowProducts;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** The vectors of some row products, numbered from 1 so that a call has to find the first. */
+final class Vectors {
+  static final float[] NO_SIDES = {};
+
+  final float[] words;
+  private final RowProducts products;
+
+  Vectors(RowProducts products) {
+    this.products = products;
+    words = new float[(1 + products.vectors()) * PITCH];
+  }
+
+  private static int start(int vector, int element, boolean split) {
+    return vector * PITCH + (split ? element % 2 * PLANE : 0);
+  }
+
+  void setByte(int vector, int element, boolean split, byte value) {
+    long at = 4L * start(vector, element, split) + (split ? element / 2 : element);
+    MemorySegment.ofArray(words).set(JAVA_BYTE, at, value);
+  }
+
+  void setFloat(int vector, int element, boolean split, float value) {
+    words[start(vector, element, split) + (split ? element / 2 : element)] = value;
+  }
+
+  /**
+   * Runs the products with every number of vectors, which must not change the bits of a sum, and
+   * returns the results of the last call.
+   */
+  float[] multiply(Object memory, long[] starts, int count, float[] sides) {
+    float[] results = new float[RESULTS];
+    for (int vectors = 1; vectors <= products.vectors(); vectors++) {
+      float[] before = results;
+      results = new float[RESULTS];
+      Arrays.fill(results, 77);
+      products.multiply(
+          words,
+          1,
+          vectors,
+          memory,
+          Arrays.copyOf(starts, MAX_ROWS),
+          starts.length,
+          count,
+          sides,
+          results);
+      for (int at = 0; at < (vectors - 1) * MAX_ROWS; at += MAX_ROWS) {
+        assertSameWords(before, results, at, starts.length);
+      }
+    }
+    return results;
+  }
+
+  private static void assertSameWords(float[] expected, float[] actual, int at, int count) {
+    assertArrayEquals(
+        Bytes.bits(Arrays.copyOfRange(expected, at, at + count)),
+        Bytes.bits(Arrays.copyOfRange(actual, at, at + count)),
+        "another vector changed the bits of a sum");
+  }
+
+  /** Stored bytes, whatever holds them. */
+  static MemorySegment bytes(Object memory) {
+    return switch (memory) {
+      case byte[] array -> MemorySegment.ofArray(array);
+      case short[] array -> MemorySegment.ofArray(array);
+      case float[] array -> MemorySegment.ofArray(array);
+      default -> (MemorySegment) memory;
+    };
+  }
+
+  /** An unsigned code of 4, 8, 16 or 32 bits. */
+  static int code(MemorySegment bytes, long start, int bits, int element) {
+    int code = 0;
+    for (int bit = 0; bit < bits; bit += 4) {
+      long nibble = ((long) element * bits + bit) / 4;
+      code |= (bytes.get(JAVA_BYTE, start + nibble / 2) >> (nibble % 2 * 4) & 15) << bit;
+    }
+    return code;
+  }
+}

@@ -1,0 +1,145 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
+import static io.github.narrowcast.tile.RowProducts.PITCH;
+
+import io.github.narrowcast.Format;
+import io.github.narrowcast.spi.RowJob;
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.RowProducts;
+import java.util.Arrays;
+
+/**
+ * Streams rows of w through an accelerator. A subclass lays x out as its {@link RowLayout} says.
+ */
+abstract class AcceleratedStream extends Streaming {
+  /** The bytes of w that are read again for each pass over x, from the second-level cache. */
+  private static final int REREAD = 1 << 17;
+
+  /** The bytes of x that one pass keeps in the first-level cache. */
+  private static final int X_CACHED = 24576;
+
+  private final RowProducts products;
+  private final RowLayout layout;
+
+  AcceleratedStream(Accelerator accelerator, RowLayout layout) {
+    this.products = accelerator.rowProducts(layout);
+    this.layout = layout;
+  }
+
+  /** Whether the loops take rows of this length. */
+  final boolean takes(Grid grid) {
+    return grid.k % products.granule() == 0;
+  }
+
+  /** The rows of x that one pass over w takes. */
+  final int vectors() {
+    return products.vectors();
+  }
+
+  @Override
+  public final int maxRows(Grid grid) {
+    return Grid.ROW_GRANULE;
+  }
+
+  @Override
+  public final long maxColumns(Frame frame) {
+    return frame.grid.m <= RowJob.FEW_ROWS ? super.maxColumns(frame) : 1024;
+  }
+
+  @Override
+  public final long cost(long rows) {
+    return Math.ceilDiv(rows, 2);
+  }
+
+  @Override
+  final int depth(Grid grid) {
+
+    int bytes = xBytes() * (int) Math.min(grid.m, products.vectors());
+    boolean repeated = layout.storage() instanceof Format && bytes <= RowLayout.COPIED_X_BYTES;
+    return Math.min(
+        layout.maxCount(), Integer.highestOneBit(X_CACHED / (repeated ? 4 * bytes : bytes)));
+  }
+
+  /** The bytes that an element of x takes once it is laid out. */
+  int xBytes() {
+    return 1;
+  }
+
+  /** Lays out row {@code r} of the step's x, from word {@code at}. */
+  abstract void prepare(Worker worker, int r, float[] x, int at);
+
+  /** Reads the side operands of some rows of w, and returns those that the loops need. */
+  float[] sides(Worker worker, long row, int rows) {
+    float[] sides = worker.columnNotes.floats(layout.sideWords(worker.step.depth));
+    if (layout.group() > 0) {
+      worker.w().groupScales(row, rows, layout.group(), sides);
+    }
+    if (layout.zeros()) {
+      worker.w().zero.sampleGroups(row, rows, layout.group(), sides, RowLayout.ZEROS);
+    }
+    return sides;
+  }
+
+  /** Adds the results of row {@code r} of x, which was vector {@code v} of a call, to the sums. */
+  void combine(Worker worker, int r, int v, int at, int rows) {
+    FloatRuns.add(worker.results, v * MAX_ROWS, worker.sums.floats(0), at, rows);
+  }
+
+  @Override
+  final void accumulate(Worker worker, Step step) {
+    int nAxis = worker.grid.nAxis;
+    Operand w = worker.w();
+    float[] x = worker.xBlock.floats(step.rows * PITCH);
+    for (int r = 0; r < step.rows; r++) {
+      prepare(worker, r, x, r * PITCH);
+    }
+    Form form = stored(worker, w, nAxis, true);
+    int passes = Math.ceilDiv(step.rows, vectors());
+    int budget = form != Form.IN_PLACE ? 2 * CACHED : passes > 1 ? REREAD : RowProducts.MAX_BYTES;
+    int fitting =
+        layout.group() == 0 ? MAX_ROWS : RowLayout.MAX_GROUPS * layout.group() / step.depth;
+    int most =
+        Math.clamp(budget / layout.storage().byteSize(step.depth), 4, Math.min(fitting, MAX_ROWS))
+            & -4;
+
+    long[] starts = worker.starts;
+    for (int j = 0; j < step.columns; j += most) {
+      int rows = Math.min(most, step.columns - j);
+      Object memory = stage(worker, w, nAxis, step.column + j, rows, form, worker.wBlock, starts);
+      toBytes(w.slot(), starts, rows);
+      float[] sides = sides(worker, step.column + j, rows);
+      for (int r = 0, left = passes; left > 0; left--) {
+        int vectors = Math.ceilDiv(step.rows - r, left);
+        products.multiply(x, r, vectors, memory, starts, rows, step.depth, sides, worker.results);
+        for (int v = 0; v < vectors; v++, r++) {
+          combine(worker, r, v, r * step.pitch + j, rows);
+        }
+      }
+    }
+  }
+
+  private static void toBytes(Slot w, long[] starts, int rows) {
+    int shift = Integer.numberOfTrailingZeros(w.dtype.bits()) - 2;
+    for (int r = 0; shift != 1 && r < rows; r++) {
+      starts[r] = starts[r] << shift >> 1;
+    }
+  }
+
+  /** Lays out the step's stretch of bytes, which have room for padding, split if w has 4 bits. */
+  static void layBytes(Worker worker, byte[] codes, float[] x, int at) {
+    int count = worker.step.depth;
+    int padded = Axes.roundUp(count, RowProducts.PADDING);
+    Arrays.fill(codes, count, padded, (byte) 0);
+    if (!worker.w().slot().isNibbles()) {
+      ByteRuns.toWords(codes, 0, x, at, padded / 4);
+      return;
+    }
+    byte[] plane = worker.staging.bytes(padded / 2);
+    for (int parity = 0; parity < 2; parity++) {
+      ByteRuns.deinterleave(codes, parity, padded / 2, plane);
+      ByteRuns.toWords(plane, 0, x, at + parity * RowProducts.PLANE, padded / 8);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.github.narrowcast.engine;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.ColumnProducts;
+import io.github.narrowcast.tile.RowLayout;
+import org.jspecify.annotations.Nullable;
+
+/** The accelerator's streams for one product, and the shapes at which they beat panels. */
+final class AcceleratedStreams {
+  private final Accelerator accelerator;
+  private final Plan plan;
+  private final Slot x;
+  private final Slot w;
+
+  // Made on first use. Races are harmless: schedules have only final fields.
+  private @Nullable AcceleratedStream rows;
+  private @Nullable Schedule columns;
+
+  AcceleratedStreams(Accelerator accelerator, Plan plan, Slot x, Slot w) {
+    this.accelerator = accelerator;
+    this.plan = plan;
+    this.x = x;
+    this.w = w;
+  }
+
+  /** The stream for bytes that lie along n, if x has few enough rows. */
+  @Nullable Schedule columns(Grid grid) {
+    if (grid.m > ColumnProducts.MAX_VECTORS) {
+      return null;
+    }
+    Schedule stream = columns;
+    if (stream == null) {
+      stream = new ByteColumnStream(accelerator, x, w);
+      columns = stream;
+    }
+    return grid.m <= stream.maxRows(grid) ? stream : null;
+  }
+
+  /** The stream for rows along k, if there is one for this product and depth. */
+  @Nullable AcceleratedStream rows(Grid grid) {
+    AcceleratedStream stream = rows;
+    if (stream == null) {
+      stream = newRows();
+      rows = stream;
+    }
+    return stream != null && stream.takes(grid) ? stream : null;
+  }
+
+  private @Nullable AcceleratedStream newRows() {
+    if (plan.multipliesBytes()) {
+      return new ByteRowStream(accelerator, plan, x, w);
+    }
+    if (x.quantized) {
+      return w.format != null
+          ? new BlockStream(accelerator, w.format)
+          : new ScaledStream(accelerator, plan, w);
+    }
+    RowLayout layout = FloatStream.layout(plan, w);
+    return layout == null ? null : new FloatStream(accelerator, layout);
+  }
+
+  /** Likewise, but only if it is faster than laying w out in panels. */
+  @Nullable Schedule fewRows(Grid grid) {
+    AcceleratedStream stream = grid.m <= mostRows(grid.k) ? rows(grid) : null;
+    if (stream == null || (w.format == null && !x.quantized)) {
+      return stream;
+    }
+    return Math.ceilDiv(grid.m, stream.vectors()) <= mostPasses(stream) ? stream : null;
+  }
+
+  /**
+   * Laying w out costs as much as some rows of x. Streaming saves that, but adds up lanes for each
+   * result, and has no counterpart to the bf16 tile.
+   */
+  private long mostRows(long depth) {
+    if (x.quantized) {
+      return 96;
+    }
+    if (plan.multipliesBytes()) {
+      return Math.clamp(depth / 8, 24, 512);
+    }
+    if (plan.multipliesBf16() && accelerator.multipliesBf16()) {
+      return w.dtype == DType.BF16 ? 28 : 16;
+    }
+    return w.dtype.bits() >= 16 ? Math.clamp(depth / 8, 32, 256) : Math.clamp(depth / 32, 24, 64);
+  }
+
+  /**
+   * Each pass decodes scaled codes again. Large blocks are dear to lay out too, and a loop that
+   * takes one vector at a time against a format is a slow one.
+   */
+  private int mostPasses(AcceleratedStream stream) {
+    if (!x.quantized) {
+      return 3;
+    }
+    int most = w.format != null && stream.vectors() == 1 ? 4 : 12;
+    return w.storage.blockLength() > Ggml.BLOCK ? 2 * most : most;
+  }
+}

@@ -1,0 +1,155 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+import static io.github.narrowcast.tile.ColumnProducts.COLUMN_GRANULE;
+import static io.github.narrowcast.tile.ColumnProducts.PITCH;
+import static io.github.narrowcast.tile.ColumnProducts.ROW_GRANULE;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.ColumnProducts;
+import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.RowLayout.Moments;
+import io.github.narrowcast.tile.RowProducts;
+import java.util.Arrays;
+
+/**
+ * Streams rows of bytes that lie along n through an accelerator. Zero points are taken out as in
+ * {@link BytePanels}; a last vector of ones gives the sums of w for that.
+ */
+final class ByteColumnStream extends Streaming {
+  private static final float ONES = Float.intBitsToFloat(0x01010101);
+
+  private final RowLayout.Bytes layout;
+  private final ColumnProducts products;
+
+  ByteColumnStream(Accelerator accelerator, Slot x, Slot w) {
+    layout = new RowLayout.Bytes(w.dtype, x.dtype == DType.U8, Moments.PRODUCTS);
+    products = accelerator.columnProducts(layout);
+  }
+
+  @Override
+  public int maxRows(Grid grid) {
+    return products.fewVectors();
+  }
+
+  @Override
+  public long cost(long rows) {
+    return Math.ceilDiv(rows, 2);
+  }
+
+  @Override
+  int depth(Grid grid) {
+    return ColumnProducts.MAX_DEPTH;
+  }
+
+  @Override
+  void accumulate(Worker worker, Step step) {
+    Grid grid = worker.grid;
+    Operand w = worker.w();
+    boolean xHasZero = worker.x().zero.present;
+    int vectors = step.rows + (xHasZero ? 1 : 0);
+    float[] x = worker.xBlock.floats(vectors * PITCH);
+    for (int r = 0; r < step.rows; r++) {
+      prepare(worker, r, x);
+    }
+    float[] sums = worker.sums.floats(0);
+    int wSums = step.rows * step.pitch;
+    if (xHasZero) {
+      int words = Math.ceilDiv(step.depth, 4);
+      RUNS.fill(x, step.rows * PITCH, Axes.roundUp(words, ROW_GRANULE), ONES);
+      RUNS.fill(sums, wSums, step.pitch, 0);
+    }
+
+    long stride = w.stride(grid.kAxis);
+    long first = w.data.index(grid.kAxis, step.k, grid.nAxis, step.column);
+    int whole = w.data.isDirect(true, first, 1) ? step.columns & -COLUMN_GRANULE : 0;
+    int depth = whole == 0 ? 0 : step.depth & -ROW_GRANULE;
+    // The sums of a strip stay in the first-level cache.
+    int strip = Math.max(256, 4096 / step.rows & -COLUMN_GRANULE);
+    for (int j = 0; j < whole; j += strip) {
+      int columns = Math.min(strip, whole - j);
+      int most = RowProducts.MAX_BYTES / columns & -ROW_GRANULE;
+      for (int k = 0; k < depth; k += most) {
+        products.multiply(
+            x,
+            k / 4,
+            vectors,
+            w.data.binding.memory,
+            first + k * stride + j,
+            stride,
+            Math.min(most, depth - k),
+            columns,
+            sums,
+            j,
+            step.pitch);
+      }
+    }
+    multiplyCopy(worker, vectors, depth, 0, whole);
+    multiplyCopy(worker, vectors, 0, whole, step.columns - whole);
+
+    if (xHasZero || w.zero.present || layout.lift() != 0) {
+      worker.block.kept.locate(sums, 0, step.pitch);
+      ZeroPoints.removeZeros(
+          worker, worker.block.kept, 0, step.columns, sums, wSums, -layout.lift());
+    }
+  }
+
+  /** Lays out a row of x, and notes its zero point and its sum without that. */
+  private void prepare(Worker worker, int r, float[] x) {
+    Step step = worker.step;
+    Grid grid = worker.grid;
+    int padded = Axes.roundUp(step.depth, ROW_GRANULE);
+    byte[] codes = worker.raw.bytes(padded);
+    worker.x().readBytes(grid.mAxis, step.row + r, 1, grid.kAxis, step.k, step.depth, codes, 0, 0);
+    Arrays.fill(codes, step.depth, padded, (byte) 0);
+    ByteRuns.toWords(codes, 0, x, r * PITCH, padded / 4);
+    int sum =
+        layout.unsignedX()
+            ? ByteRuns.sumUnsigned(x, r * PITCH, padded / 4)
+            : ByteRuns.sum(codes, padded);
+    int zero = worker.x().zeroOf(grid.mAxis, step.row + r);
+    worker.rowTerms[2 * r] = zero;
+    worker.rowTerms[2 * r + 1] = sum - step.depth * zero;
+  }
+
+  /**
+   * Takes some columns of the rows from {@code from} on through a copy, whose padding adds nothing.
+   */
+  private void multiplyCopy(Worker worker, int vectors, int from, int column, int columns) {
+    Step step = worker.step;
+    Grid grid = worker.grid;
+    int width = Axes.roundUp(columns, COLUMN_GRANULE);
+    int most = Math.max(ROW_GRANULE, CACHED / Math.max(width, 1) & -ROW_GRANULE);
+    byte[] copy = worker.wBlock.bytes(most * width);
+    for (int k = from; columns > 0 && k < step.depth; k += most) {
+      int rows = Math.min(most, step.depth - k);
+      int depth = Axes.roundUp(rows, ROW_GRANULE);
+      Arrays.fill(copy, 0, depth * width, (byte) -layout.lift());
+      worker
+          .w()
+          .readBytes(
+              grid.kAxis,
+              step.k + k,
+              rows,
+              grid.nAxis,
+              step.column + column,
+              columns,
+              copy,
+              width,
+              0);
+      products.multiply(
+          worker.xBlock.floats(0),
+          k / 4,
+          vectors,
+          copy,
+          0,
+          width,
+          depth,
+          width,
+          worker.sums.floats(0),
+          column,
+          step.pitch);
+    }
+  }
+}

@@ -1,0 +1,202 @@
+package io.github.narrowcast.tile;
+
+import io.github.narrowcast.DType;
+import io.github.narrowcast.Format;
+import io.github.narrowcast.Metric;
+import io.github.narrowcast.Storage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The operands of some {@link RowProducts}. Where a vector is <em>split</em>, its even elements are
+ * in its first plane and its odd ones in the second.
+ */
+public sealed interface RowLayout {
+  /** The most elements in a row that meets Q8_0 codes. */
+  int QUANTIZED_COUNT = 8192;
+
+  /** Where a vector of Q8_0 codes has its float scale for each group of the rows. */
+  int X_SCALES = 3200;
+
+  /** The most elements in a row that meets floats. */
+  int FLOAT_COUNT = 4096;
+
+  /** The most groups with separate scales in a call, counting its rows up to a multiple of four. */
+  int MAX_GROUPS = 4096;
+
+  /** Where the zero points start in the sides, and half the length of those. */
+  int ZEROS = MAX_GROUPS + 64;
+
+  /** Against a format, x is copied if an element of all its vectors has at most so many bytes. */
+  int COPIED_X_BYTES = 4;
+
+  /**
+   * {@return the words that the sides of a call need} Against a format they are room for a copy of
+   * x, four times over.
+   *
+   * @param count the elements in a row
+   */
+  default int sideWords(int count) {
+    return storage() instanceof Format ? COPIED_X_BYTES * count + 16 : group() > 0 ? 2 * ZEROS : 0;
+  }
+
+  /**
+   * {@return the elements under one separate scale, or 0} The sides of a call hold a float scale
+   * for each group of each row, back to back.
+   */
+  default int group() {
+    return 0;
+  }
+
+  /** {@return whether the sides also hold a float zero point, {@link #ZEROS} past each scale} */
+  default boolean zeros() {
+    return false;
+  }
+
+  /** {@return how the rows are stored} */
+  Storage storage();
+
+  /** {@return the most elements in a row} */
+  int maxCount();
+
+  private static void require(boolean legal, String name, Object value) {
+    if (!legal) {
+      throw new IllegalArgumentException(name + " is " + value + ", which has no loop");
+    }
+  }
+
+  /** What is summed beside the products; each constant includes those before it. */
+  enum Moments {
+    /** Nothing. */
+    PRODUCTS,
+    /** Each row's codes. */
+    SUMS,
+    /** Their squares. */
+    SQUARES
+  }
+
+  /**
+   * Bytes against integer codes plus {@link #lift}, into wrapping ints. For 4-bit codes the vector
+   * is split.
+   *
+   * @param storage I4, U4, I8 or U8
+   * @param unsignedX whether the vector is unsigned, which needs 8-bit codes and only products
+   * @param moments what is summed
+   */
+  record Bytes(DType storage, boolean unsignedX, Moments moments) implements RowLayout {
+    /** Refuses a layout that has no loop. */
+    public Bytes {
+      require(storage.isInteger() && storage.bits() <= 8, "storage", storage);
+      require(
+          !unsignedX || (storage.bits() == 8 && moments == Moments.PRODUCTS), "unsignedX", true);
+    }
+
+    @Override
+    public int maxCount() {
+      return 16384;
+    }
+
+    /** {@return what is added to each code, to make it signed just when the vector is not} */
+    public int lift() {
+      return (int) -storage.min() - (unsignedX ? 128 : 0);
+    }
+  }
+
+  /**
+   * Floats against values of any dtype, each {@code (code - zero) * scale} rounded to f32. For BF16
+   * and 4-bit codes the vector is split.
+   *
+   * @param storage F32, a 16-bit float, or a dtype of 4 or 8 bits
+   * @param metric null for products; a cosine also sums the squares of each row
+   * @param group 0 without scales; or with at most 8 bits, 16 or 32
+   * @param zeros whether groups have zero points
+   */
+  record Floats(DType storage, @Nullable Metric metric, int group, boolean zeros)
+      implements RowLayout {
+    /** Refuses a layout that has no loop. */
+    public Floats {
+      require(takes(storage), "storage", storage);
+      require(
+          group == 0 ? !zeros : storage.bits() <= 8 && (group == 16 || group == 32),
+          "group",
+          group);
+    }
+
+    /** A layout without scales. */
+    public Floats(DType storage, @Nullable Metric metric) {
+      this(storage, metric, 0, false);
+    }
+
+    @Override
+    public int maxCount() {
+      return FLOAT_COUNT;
+    }
+
+    /** {@return whether there is a layout for a dtype} */
+    public static boolean takes(DType dtype) {
+      return dtype.isInteger() ? dtype.bits() == 4 || dtype.bits() == 8 : dtype != DType.E8M0;
+    }
+  }
+
+  /**
+   * Floats against the f32 values of the blocks of a format.
+   *
+   * @param storage the format
+   */
+  record FloatBlocks(Format storage) implements RowLayout {
+    @Override
+    public int maxCount() {
+      return FLOAT_COUNT;
+    }
+  }
+
+  /**
+   * Q8_0 codes against codes with separate scales, into floats. For 4-bit codes the vector is
+   * split. A term is {@code x * xScale * (code - zero) * scale}, where an F4E2M1 code is doubled,
+   * and every code has {@link #lift} added.
+   *
+   * <p>A zero point is the float at {@link #X_ZERO} of the vector, plus any of the group's own.
+   *
+   * @param storage I4, U4, F4E2M1 or I8
+   * @param group the elements under one scale: 16 or 32
+   * @param zeros whether groups have zero points of their own
+   */
+  record Scaled(DType storage, int group, boolean zeros) implements RowLayout {
+    /** Where a vector has the zero point that all groups share. */
+    public static final int X_ZERO = X_SCALES - 1;
+
+    /** Refuses a layout that has no loop. */
+    public Scaled {
+      require(storage.bits() == 4 || storage == DType.I8, "storage", storage);
+      require(group == 16 || group == 32, "group", group);
+    }
+
+    /** {@return what makes the codes unsigned} */
+    public int lift() {
+      return storage == DType.F4E2M1 ? BlockLayout.F4_ZERO : (int) -storage.min();
+    }
+
+    @Override
+    public int maxCount() {
+      return QUANTIZED_COUNT;
+    }
+  }
+
+  /**
+   * Q8_0 codes, in -127..127, against the blocks of a format, into floats. A group adds {@code
+   * float(sum(x * code)) * xScale * scale + minimum * xScale * sum(x)}.
+   *
+   * @param storage the format
+   */
+  record Blocks(Format storage) implements RowLayout {
+    /** Where a vector has the int {@code -unsignedZero * sum(x)} of each group. */
+    public static final int X_CORRECTIONS = RowProducts.PLANE;
+
+    /** Where it has the float {@code xScale * sum(x)}. */
+    public static final int X_SUMS = X_CORRECTIONS + QUANTIZED_COUNT / 16 + 16;
+
+    @Override
+    public int maxCount() {
+      return QUANTIZED_COUNT;
+    }
+  }
+}

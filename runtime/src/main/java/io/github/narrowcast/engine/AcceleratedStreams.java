@@ -78,7 +78,8 @@ final class AcceleratedStreams {
       return 96;
     }
     if (plan.multipliesBytes()) {
-      return Math.clamp(depth / 8, 24, 512);
+      boolean sumsW = plan.slot(Slot.zeroOf(x.role)) != null;
+      return Math.clamp(depth / (sumsW ? 24 : 8), 24, 512);
     }
     if (plan.multipliesBf16() && accelerator.multipliesBf16()) {
       return w.dtype == DType.BF16 ? 28 : 16;
@@ -91,10 +92,13 @@ final class AcceleratedStreams {
    * takes one vector at a time against a format is a slow one.
    */
   private int mostPasses(AcceleratedStream stream) {
+    if (w.format == null) {
+      return 24;
+    }
     if (!x.quantized) {
       return 3;
     }
-    int most = w.format != null && stream.vectors() == 1 ? 4 : 12;
+    int most = stream.vectors() == 1 ? 4 : 12;
     return w.storage.blockLength() > Ggml.BLOCK ? 2 * most : most;
   }
 }

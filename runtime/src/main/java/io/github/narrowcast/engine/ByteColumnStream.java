@@ -61,32 +61,13 @@ final class ByteColumnStream extends Streaming {
       RUNS.fill(sums, wSums, step.pitch, 0);
     }
 
-    long stride = w.stride(grid.kAxis);
     long first = w.data.index(grid.kAxis, step.k, grid.nAxis, step.column);
-    int whole = w.data.isDirect(true, first, 1) ? step.columns & -COLUMN_GRANULE : 0;
-    int depth = whole == 0 ? 0 : step.depth & -ROW_GRANULE;
-    // The sums of a strip stay in the first-level cache.
-    int strip = Math.max(256, 4096 / step.rows & -COLUMN_GRANULE);
-    for (int j = 0; j < whole; j += strip) {
-      int columns = Math.min(strip, whole - j);
-      int most = RowProducts.MAX_BYTES / columns & -ROW_GRANULE;
-      for (int k = 0; k < depth; k += most) {
-        products.multiply(
-            x,
-            k / 4,
-            vectors,
-            w.data.binding.memory,
-            first + k * stride + j,
-            stride,
-            Math.min(most, depth - k),
-            columns,
-            sums,
-            j,
-            step.pitch);
-      }
+    boolean inPlace = step.columns >= COLUMN_GRANULE && w.data.isDirect(true, first, 1);
+    int depth = inPlace ? step.depth & -ROW_GRANULE : 0;
+    if (depth > 0) {
+      multiplyInPlace(worker, vectors, first, depth);
     }
-    multiplyCopy(worker, vectors, depth, 0, whole);
-    multiplyCopy(worker, vectors, 0, whole, step.columns - whole);
+    multiplyCopy(worker, vectors, depth);
 
     if (xHasZero || w.zero.present || layout.lift() != 0) {
       worker.block.kept.locate(sums, 0, step.pitch);
@@ -113,31 +94,80 @@ final class ByteColumnStream extends Streaming {
     worker.rowTerms[2 * r + 1] = sum - step.depth * zero;
   }
 
-  /**
-   * Takes some columns of the rows from {@code from} on through a copy, whose padding adds nothing.
-   */
-  private void multiplyCopy(Worker worker, int vectors, int from, int column, int columns) {
+  private void multiplyInPlace(Worker worker, int vectors, long first, int depth) {
+    Step step = worker.step;
+    float[] sums = worker.sums.floats(0);
+    int whole = step.columns & -COLUMN_GRANULE;
+    // The sums of a strip stay in the first-level cache.
+    int strip = Math.max(256, 4096 / step.rows & -COLUMN_GRANULE);
+    for (int j = 0; j < whole; j += strip) {
+      multiplyStrip(
+          worker, vectors, first + j, depth, Math.min(strip, whole - j), sums, j, step.pitch);
+    }
+    int rest = step.columns - whole;
+    if (rest > 0) {
+      // The last strip overlaps the one before, so its sums are made apart.
+      float[] last = worker.slab.floats(vectors * COLUMN_GRANULE);
+      RUNS.fill(last, 0, vectors * COLUMN_GRANULE, 0);
+      multiplyStrip(
+          worker,
+          vectors,
+          first + step.columns - COLUMN_GRANULE,
+          depth,
+          COLUMN_GRANULE,
+          last,
+          0,
+          COLUMN_GRANULE);
+      for (int v = 0; v < vectors; v++) {
+        ZeroPoints.addInts(
+            last, (v + 1) * COLUMN_GRANULE - rest, 0, sums, v * step.pitch + whole, rest);
+      }
+    }
+  }
+
+  private void multiplyStrip(
+      Worker worker,
+      int vectors,
+      long first,
+      int depth,
+      int columns,
+      float[] sums,
+      int at,
+      int pitch) {
+    Binding w = worker.w().data.binding;
+    long stride = w.strides[worker.grid.kAxis];
+    int most = RowProducts.MAX_BYTES / columns & -ROW_GRANULE;
+    for (int k = 0; k < depth; k += most) {
+      products.multiply(
+          worker.xBlock.floats(0),
+          k / 4,
+          vectors,
+          w.memory,
+          first + k * stride,
+          stride,
+          Math.min(most, depth - k),
+          columns,
+          sums,
+          at,
+          pitch);
+    }
+  }
+
+  /** Takes the rows from {@code from} on through a copy, whose padding adds nothing. */
+  private void multiplyCopy(Worker worker, int vectors, int from) {
     Step step = worker.step;
     Grid grid = worker.grid;
-    int width = Axes.roundUp(columns, COLUMN_GRANULE);
-    int most = Math.max(ROW_GRANULE, CACHED / Math.max(width, 1) & -ROW_GRANULE);
+    int width = Axes.roundUp(step.columns, COLUMN_GRANULE);
+    int most = Math.max(ROW_GRANULE, CACHED / width & -ROW_GRANULE);
     byte[] copy = worker.wBlock.bytes(most * width);
-    for (int k = from; columns > 0 && k < step.depth; k += most) {
+    for (int k = from; k < step.depth; k += most) {
       int rows = Math.min(most, step.depth - k);
       int depth = Axes.roundUp(rows, ROW_GRANULE);
       Arrays.fill(copy, 0, depth * width, (byte) -layout.lift());
       worker
           .w()
           .readBytes(
-              grid.kAxis,
-              step.k + k,
-              rows,
-              grid.nAxis,
-              step.column + column,
-              columns,
-              copy,
-              width,
-              0);
+              grid.kAxis, step.k + k, rows, grid.nAxis, step.column, step.columns, copy, width, 0);
       products.multiply(
           worker.xBlock.floats(0),
           k / 4,
@@ -148,7 +178,7 @@ final class ByteColumnStream extends Streaming {
           depth,
           width,
           worker.sums.floats(0),
-          column,
+          0,
           step.pitch);
     }
   }

@@ -119,6 +119,9 @@ final class Schedules {
     if (w.decoded) {
       return w.rows != null && w.rows.takesRunsOfW() ? 1 : 3;
     }
+    if (w.intRuns) {
+      return 16; // There is no decoded stream of ints.
+    }
     return w.dtype == DType.F32 ? 3 : w.dtype.isInteger() || w.dtype == DType.BF16 ? 7 : 2;
   }
 

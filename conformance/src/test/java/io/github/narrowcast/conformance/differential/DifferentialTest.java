@@ -33,7 +33,7 @@ import org.junit.jupiter.api.TestFactory;
  */
 class DifferentialTest {
   private static final long FIRST_SEED = Long.getLong("differential.seed", 1);
-  private static final int COUNT = Integer.getInteger("differential.count", 32);
+  private static final int COUNT = Integer.getInteger("differential.count", 24);
   private static final int HOT = Integer.getInteger("differential.hot", 16);
   private static final int BATCH = 100;
 

@@ -37,7 +37,7 @@ final class FloatRowsLoop extends RowsLoop {
     factor = simd.vector();
     widener = new Widener(this, dtype, factor);
     sides = layout.group() > 0 ? new RowSides(simd, list, layout) : null;
-    span = simd.target.vectorWords() * (Widener.splits(dtype) ? 2 : 1);
+    span = simd.target.vectorWords() * (layout.splits() ? 2 : 1);
     groups = sides != null && span > layout.group() ? sides.groupsOf(layout.group() / 2) : null;
     int results = vectors + squares(layout);
     int batch = batch(results + stages(dtype));
@@ -90,7 +90,7 @@ final class FloatRowsLoop extends RowsLoop {
     if (inTail && !readsTails(simd.target, layout)) {
       return;
     }
-    int planes = Widener.splits(dtype) ? 2 : 1;
+    int planes = layout.splits() ? 2 : 1;
     int parts = Float.SIZE / dtype.bits();
     for (int part = 0; part < parts; part++) {
       widen(rows, part, part / planes, inTail);

@@ -65,22 +65,24 @@ final class NativeRowProducts implements RowProducts {
               1,
               (simd, _, _) -> new ScaledRowsLoop(simd, scaled).write());
       case RowLayout.FloatBlocks(Format format) ->
-          new NativeRowProducts(
-              target,
-              layout,
-              format.blockLength(),
-              BlocksLoop.maxVectors(target),
-              (simd, vectors, _) ->
-                  new FloatBlocksLoop(simd, BlockLayout.of(format), vectors).write());
+          ofBlocks(target, layout, format, FloatBlocksLoop::new);
       case RowLayout.Blocks(Format format) ->
-          new NativeRowProducts(
-              target,
-              layout,
-              format.blockLength(),
-              BlocksLoop.maxVectors(target),
-              (simd, vectors, _) ->
-                  new QuantizedBlocksLoop(simd, BlockLayout.of(format), vectors).write());
+          ofBlocks(target, layout, format, QuantizedBlocksLoop::new);
     };
+  }
+
+  private interface BlocksLoops {
+    BlocksLoop make(Simd simd, BlockLayout blocks, int vectors);
+  }
+
+  private static NativeRowProducts ofBlocks(
+      Target target, RowLayout layout, Format format, BlocksLoops loops) {
+    return new NativeRowProducts(
+        target,
+        layout,
+        format.blockLength(),
+        BlocksLoop.maxVectors(target),
+        (simd, vectors, _) -> loops.make(simd, BlockLayout.of(format), vectors).write());
   }
 
   @Override

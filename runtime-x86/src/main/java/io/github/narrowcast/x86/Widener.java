@@ -32,11 +32,6 @@ final class Widener {
     return dtype.bits() == 4 || (dtype.bits() == 8 && !dtype.isInteger());
   }
 
-  /** Whether parts take turns at the even and the odd elements. */
-  static boolean splits(DType dtype) {
-    return dtype == DType.BF16 || dtype.bits() == 4;
-  }
-
   /** Only whole registers of 4-bit codes and of integers are read. */
   static boolean readsTails(DType dtype) {
     return !dtype.isInteger() && dtype.bits() > 4;

@@ -128,11 +128,11 @@ abstract class AcceleratedStream extends Streaming {
   }
 
   /** Lays out the step's stretch of bytes, which have room for padding, split if w has 4 bits. */
-  static void layBytes(Worker worker, byte[] codes, float[] x, int at) {
+  final void layBytes(Worker worker, byte[] codes, float[] x, int at) {
     int count = worker.step.depth;
     int padded = Axes.roundUp(count, RowProducts.PADDING);
     Arrays.fill(codes, count, padded, (byte) 0);
-    if (!worker.w().slot().isNibbles()) {
+    if (!layout.splits()) {
       ByteRuns.toWords(codes, 0, x, at, padded / 4);
       return;
     }

@@ -2,7 +2,6 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
-import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
@@ -14,7 +13,7 @@ final class FloatStream extends AcceleratedStream {
 
   FloatStream(Accelerator accelerator, RowLayout layout) {
     super(accelerator, layout);
-    splits = layout.storage() instanceof DType dtype && (dtype == DType.BF16 || dtype.bits() == 4);
+    splits = layout.splits();
   }
 
   /** The layout for w, or null if its values take more than the loops do. */

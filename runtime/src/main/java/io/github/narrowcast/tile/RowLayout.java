@@ -52,6 +52,11 @@ public sealed interface RowLayout {
     return false;
   }
 
+  /** {@return whether a vector is split} */
+  default boolean splits() {
+    return storage() instanceof DType dtype && (dtype == DType.BF16 || dtype.bits() == 4);
+  }
+
   /** {@return how the rows are stored} */
   Storage storage();
 

@@ -231,9 +231,7 @@ final class ConvertClass extends LoopClass {
       }
       values = code.let("FloatVector", "real", "(FloatVector) value.convert(I2F, 0)");
     } else if (target.isInteger() && !narrowsInts()) {
-      code.comment(
-          "Adding 1.5 * 2^23 rounds to nearest even. The bits then rise with the value, by one for"
-              + " 1.");
+      code.comment("Adding 1.5 * 2^23 rounds to nearest even, and leaves bits that clamp as ints.");
       code.let("int", "origin", "0x4B400000%s", addsZero() ? " - (int) zero" : "");
       code.let("IntVector", "bits", "value.add(0x1.8p23f).reinterpretAsInts()");
       code.let(

@@ -6,6 +6,7 @@ import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.OpKind;
 import com.github.icedland.iced.x86.Register;
 import com.github.icedland.iced.x86.enc.Encoder;
+import io.github.narrowcast.x86.Operand.Broadcast;
 import io.github.narrowcast.x86.Operand.Imm32;
 import io.github.narrowcast.x86.Operand.Imm8;
 import io.github.narrowcast.x86.Operand.Mem;
@@ -128,8 +129,19 @@ final class Assembler implements CodeWriter {
     emit(Code.MOV_RM64_IMM32, to, new Imm32(value));
   }
 
+  void moveLong(Reg to, long value) {
+    Instruction instruction = instruction(Code.MOV_R64_IMM64, new Operand[] {to});
+    instruction.setOpKind(1, OpKind.IMMEDIATE64);
+    instruction.setImmediate64(value);
+    encode(instruction);
+  }
+
   void loadByte(Reg to, Mem from) {
     emit(Code.MOVZX_R64_RM8, to, from);
+  }
+
+  void loadShort(Reg to, Mem from) {
+    emit(Code.MOVZX_R64_RM16, to, from);
   }
 
   void store(Mem to, Reg from) {
@@ -253,12 +265,10 @@ final class Assembler implements CodeWriter {
         instruction.setOpKind(i, OpKind.REGISTER);
         instruction.setOpRegister(i, register.id());
       } else if (operands[i] instanceof Mem memory) {
-        instruction.setOpKind(i, OpKind.MEMORY);
-        instruction.setMemoryBase(memory.base());
-        instruction.setMemoryIndex(memory.index());
-        instruction.setMemoryIndexScale(memory.scale());
-        instruction.setMemoryDisplacement64(memory.displacement());
-        instruction.setMemoryDisplSize(displacementSize(memory));
+        setMemory(instruction, i, memory);
+      } else if (operands[i] instanceof Broadcast broadcast) {
+        setMemory(instruction, i, broadcast.word());
+        instruction.setBroadcast(true);
       } else if (operands[i] instanceof Imm8 immediate) {
         instruction.setOpKind(i, OpKind.IMMEDIATE8);
         instruction.setImmediate(i, immediate.value());
@@ -268,6 +278,15 @@ final class Assembler implements CodeWriter {
       }
     }
     return instruction;
+  }
+
+  private static void setMemory(Instruction instruction, int operand, Mem memory) {
+    instruction.setOpKind(operand, OpKind.MEMORY);
+    instruction.setMemoryBase(memory.base());
+    instruction.setMemoryIndex(memory.index());
+    instruction.setMemoryIndexScale(memory.scale());
+    instruction.setMemoryDisplacement64(memory.displacement());
+    instruction.setMemoryDisplSize(displacementSize(memory));
   }
 
   /** The encoder widens a one-byte displacement that does not fit. */

@@ -48,12 +48,9 @@ final class BlockDecoder {
    * to}.
    */
   Reg codes(RowWindows windows, int element, Reg to) {
-    int inBlock = element % layout.format().blockLength();
-    int start =
-        element / layout.format().blockLength() * blockBytes + inBlock % layout.pieceLength();
     int low = 0;
-    for (Field field : layout.pieces().get(inBlock / layout.pieceLength())) {
-      Reg bytes = windows.at(start + field.offset());
+    for (Field field : layout.fields(element)) {
+      Reg bytes = windows.at(field.offset());
       if (field.bits() == Byte.SIZE) {
         return bytes;
       }

@@ -36,7 +36,7 @@ final class ByteRowsLoop extends RowsLoop {
     int batch = batch(results + multiplier.parts());
     codes = simd.vectors(batch, multiplier.parts());
     sums = simd.vectors(results, batch);
-    kept = keepers(batch, bits == 4);
+    kept = simd.vectors(bits == 4 && simd.spare() >= batch ? batch : 0);
   }
 
   /** The most vectors whose sums fit in the registers. */

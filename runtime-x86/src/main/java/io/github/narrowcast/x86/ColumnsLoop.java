@@ -146,7 +146,7 @@ final class ColumnsLoop {
     asm.address(RAX, sums.at(column, Float.BYTES));
     int loop = asm.loop();
     for (int g = 0; g < factors.length; g++) {
-      simd.op(Op.VBROADCASTSS, factors[g][0], xAt.at(g * FOUR));
+      simd.op(Op.BROADCAST_32, factors[g][0], xAt.at(g * FOUR));
       multiplier.prepare(factors[g], layout.unsignedX());
     }
     for (int quarter = 0; quarter < FOUR; quarter++) {

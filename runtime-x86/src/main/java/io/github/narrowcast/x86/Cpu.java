@@ -26,6 +26,7 @@ record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
   private static final int FMA_AVX_F16C_OSXSAVE = 1 << 12 | 1 << 28 | 1 << 29 | OSXSAVE;
   private static final int AVX2 = 1 << 5;
   private static final int AVX512_F_DQ_BW_VL = 1 << 16 | 1 << 17 | 1 << 30 | 1 << 31;
+  private static final int AVX512_VBMI = 1 << 1;
   private static final int AVX512_VNNI = 1 << 11;
   private static final int AVX_VNNI = 1 << 4;
   private static final int AVX512_BF16 = 1 << 5;
@@ -56,7 +57,8 @@ record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
             && has(savedState, ZMM_STATE);
     boolean vex = has(later, AVX_VNNI);
     if (evex && cap.atLeast(Level.AVX512_VNNI)) {
-      return new Target(has(later, AVX512_BF16) ? cap : Level.AVX512_VNNI, true);
+      boolean all = has(later, AVX512_BF16) && has(extendedC, AVX512_VBMI);
+      return new Target(all ? cap : Level.AVX512_VNNI, true);
     }
     if ((vex || evex) && cap.atLeast(Level.AVX_VNNI)) {
       return new Target(Level.AVX_VNNI, !vex);

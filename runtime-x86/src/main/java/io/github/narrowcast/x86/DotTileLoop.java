@@ -77,7 +77,7 @@ final class DotTileLoop extends TileLoop {
     }
     prefetchB(word);
     for (int r = 0; r < rows; r++) {
-      simd.op(Op.VBROADCASTSS, left[0], a(r, word));
+      simd.op(Op.BROADCAST_32, left[0], a(r, word));
       multiplier.prepareUnsigned(left);
       for (int v = 0; v < vectors; v++) {
         multiplier.accumulate(into[r][v], left, right[v]);

@@ -1,119 +1,187 @@
 package io.github.narrowcast.x86;
 
-import static io.github.narrowcast.x86.BlockDecoder.GROUPS;
+import static io.github.narrowcast.tile.RowProducts.PITCH;
+import static io.github.narrowcast.x86.Assembler.RAX;
 
 import io.github.narrowcast.tile.BlockLayout;
+import io.github.narrowcast.tile.BlockLayout.Field;
 import io.github.narrowcast.tile.RowLayout;
-import io.github.narrowcast.x86.Operand.Imm8;
+import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the row products of a {@link RowLayout.FloatBlocks}. Each weight becomes its f32 value,
- * four of a row at a time.
+ * Writes the row products of a {@link RowLayout.FloatBlocks}. Weights become their f32 values two
+ * registers at a time. Where a register holds all sixteen values of a 4-bit code, those are scaled
+ * once for a group and then looked up.
  */
-final class FloatBlocksLoop extends BlocksLoop {
-  private final Reg value;
+final class FloatBlocksLoop extends BatchLoop {
+  private final BlockLayout layout;
+  private final BlockNotes notes;
+  private final Reg factorTable;
+  private final Mem firstVector;
+  private final Reg factor;
 
-  /** The scales of four groups, and perhaps their minimums. */
-  private final Reg[] factors;
+  /** The value of each code, if they are looked up. */
+  private final @Nullable Reg codeValues;
 
-  /** Likewise, but those of one group in all of a row's words. */
-  private final Reg[] current;
+  /** By row. */
+  private final Reg[][] values;
 
-  /** By vector: a second chain of additions, which hides their latency. */
-  private final Reg[] others;
+  /** By vector and row. */
+  private final Reg[][] sums;
 
   FloatBlocksLoop(Simd simd, BlockLayout layout, int vectors) {
-    super(simd, layout, vectors, Float.BYTES);
-    value = simd.vector();
-    factors = simd.vectors(layout.hasMinimums() ? 2 : 1);
-    current = simd.vectors(factors.length);
-    others = simd.vectors(vectors);
+    super(simd, vectors);
+    this.layout = layout;
+    notes = new BlockNotes(simd, layout, asm.number(1));
+    factorTable = asm.number(3);
+    firstVector = list.end();
+    factor = simd.vector();
+    codeValues = layout.format().codeBits() == 4 && !notes.hasCodes ? simd.vector() : null;
+    int batch = simd.target.vectorBytes() / RowWindows.BYTES;
+    values = simd.vectors(batch, 2);
+    sums = simd.vectors(vectors, batch);
+  }
+
+  /** The most vectors whose sums fit in the registers. */
+  static int maxVectors() {
+    return 5;
+  }
+
+  void write() {
+    write(sums, /* streams= */ false);
   }
 
   @Override
   void start() {
-    for (Reg other : others) {
-      simd.zero(other);
+    asm.store(firstVector, x);
+    if (!notes.hasFactors) {
+      FactorTables.locate(asm, layout, factorTable);
     }
   }
 
   @Override
-  void multiply(RowWindows windows, int group, int count) {
-    Reg[] four = factors.clone();
-    four[0] = decoder.scales(windows, group, factors[0]);
-    if (inTopByte()) {
-      simd.op(Op.VMULPS, factors[0], four[0], simd.each(Float.floatToRawIntBits(0x1p-24f)));
-      four[0] = factors[0];
+  void prepare(Reg[] rows) {
+    notes.write(list, rows, offset);
+    notes.rewind();
+    asm.move(x, firstVector);
+    if (codeValues != null) {
+      int[] codes = BlockDecoder.unsignedF4();
+      Arrays.setAll(
+          codes,
+          i ->
+              Float.floatToRawIntBits(
+                  (float) ((layout.f4() ? codes[i] : i) - layout.unsignedZero())));
+      simd.op(Op.LOAD, codeValues, asm.table(codes));
     }
-    if (layout.hasMinimums()) {
-      four[1] = decoder.minimums(windows, group, factors[1]);
-    }
-    for (int g = 0; g < count; g++) {
-      for (int f = 0; f < four.length; f++) {
-        simd.op(Op.VSHUFPS, current[f], four[f], four[f], new Imm8(g * 0b01_01_01_01));
+  }
+
+  @Override
+  void sweep(Reg[] rows, Reg[] ahead) {
+    list.rounds(
+        offset,
+        layout,
+        blocks -> {
+          int count = blocks * layout.format().blockLength();
+          list.fetch(ahead, offset, blocks * layout.format().blockBytes());
+          for (int element = 0; element < count; element += 2 * simd.target.vectorWords()) {
+            multiply(rows, element);
+          }
+          asm.add(x, count * Float.BYTES);
+          notes.advance(blocks);
+        });
+  }
+
+  private void multiply(Reg[] rows, int element) {
+    for (int r = 0; r < rows.length; r++) {
+      if (codeValues != null) {
+        scale(factor, codeValues, rows, r, element);
+        lookUp(values[r], rows[r], element);
+      } else {
+        convert(rows, r, element);
       }
-      for (int i = 0; i < layout.group(); i += RowWindows.BYTES) {
-        piece(windows, (group + g) * layout.group() + i);
+    }
+    for (int half = 0; half < 2; half++) {
+      int first = element + half * simd.target.vectorWords();
+      for (int v = 0; v < vectors; v++) {
+        simd.op(Op.LOAD, factor, x.at((v * PITCH + first) * Float.BYTES));
+        for (int r = 0; r < rows.length; r++) {
+          simd.op(Op.VFMADD231PS, sums[v][r], factor, values[r][half]);
+        }
       }
     }
   }
 
-  /**
-   * Whether a signed code is read from the top of its word, as 2^24 times itself. A scale made from
-   * an f16 can take that out without becoming subnormal.
-   */
-  private boolean inTopByte() {
-    return !layout.f4() && layout.unsignedZero() != 0;
-  }
-
-  private void piece(RowWindows windows, int element) {
-    Reg bytes = decoder.codes(windows, element, codes);
-    if (layout.zero() != 0) {
-      simd.op(Op.VPSUBB, bytes, bytes, simd.each(layout.zero() * 0x01010101));
+  /** Picks two registers of weights from the table in the factor. */
+  private void lookUp(Reg[] pair, Reg row, int element) {
+    if (field(element).offset() == field(element + RowWindows.BYTES).offset()) {
+      simd.lookUpNibbles(pair, stored(row, element), factor);
+      return;
     }
-    for (int word = 0; word < GROUPS; word++) {
-      dequantize(bytes, word);
-      for (int v = 0; v < totals.length; v++) {
-
-        simd.op(
-            Op.VFMADD231PS,
-            word % 2 == 0 ? totals[v] : others[v],
-            value,
-            x(v, element + word * GROUPS));
+    for (int half = 0; half < 2; half++) {
+      int first = element + half * RowWindows.BYTES;
+      simd.op(Op.VPMOVZXBD, pair[half], stored(row, first));
+      if (field(first).shift() > 0) {
+        simd.shift(Op.VPSRLD, pair[half], pair[half], field(first).shift());
       }
+      simd.op(Op.VPERMPS, pair[half], pair[half], factor);
     }
   }
 
-  /** Leaves in the value the weights whose codes are one word of each row. */
-  private void dequantize(Reg bytes, int word) {
-    int place = inTopByte() ? 3 : 0;
-    int[] order = new int[RowWindows.BYTES];
-    Arrays.setAll(
-        order,
-        i -> i % Integer.BYTES == place ? word * GROUPS + i / Integer.BYTES : RowWindows.NONE);
-    simd.op(Op.VPSHUFB, value, bytes, simd.bytes(order));
+  private void convert(Reg[] rows, int r, int element) {
+    for (int half = 0; half < 2; half++) {
+      Reg value = values[r][half];
+      int first = element + half * simd.target.vectorWords();
+      simd.op(Op.VPMOVSXBD, value, notes.hasCodes ? notes.codes(r, first) : stored(rows[r], first));
+      simd.op(Op.VCVTDQ2PS, value, value);
+      scale(value, value, rows, r, first);
+    }
+  }
+
+  private Field field(int element) {
+    return layout.fields(element).getFirst();
+  }
+
+  private Mem stored(Reg row, int element) {
+    return row.at(offset, 1).plus(field(element).offset());
+  }
+
+  /** Turns codes into the weights of the group that has an element. It may overwrite the factor. */
+  private void scale(Reg to, Reg codes, Reg[] rows, int r, int element) {
+    if (!layout.hasMinimums()) {
+      simd.op(Op.VMULPS, to, codes, simd.word(side(rows, r, element, false), factor));
+      return;
+    }
+    // A code times its scale is exact, so fusing the two steps changes no weight.
+    Reg other = to.equals(codes) ? factor : codes;
+    simd.op(Op.BROADCAST_32, factor, side(rows, r, element, false));
+    Operand minimum = simd.word(side(rows, r, element, true), simd.scratch);
+    simd.op(notes.hasFactors ? Op.VFMSUB213PS : Op.VFMADD213PS, to, other, minimum);
+  }
+
+  /** Returns the scale or the minimum of an element, which lasts until the next call. */
+  private Mem side(Reg[] rows, int r, int element, boolean minimum) {
+    if (notes.hasFactors) {
+      return notes.factor(r, element / layout.group(), minimum);
+    }
+    int block = element / layout.group() * layout.format().blockBytes();
+    Mem code =
+        rows[r].at(offset, 1).plus(block + (minimum ? layout.minimumFactor() : layout.factor()));
     if (layout.f4()) {
-      simd.op(Op.VPSUBD, value, value, simd.each(layout.unsignedZero()));
-    }
-    simd.op(Op.VCVTDQ2PS, value, value);
-    if (layout.hasMinimums()) {
-      // A code times its scale is exact, so fusing the two steps changes no weight.
-      simd.op(
-          decoder.subtractsMinimums() ? Op.VFMSUB213PS : Op.VFMADD213PS,
-          value,
-          current[0],
-          current[1]);
+      asm.loadByte(RAX, code);
     } else {
-      simd.op(Op.VMULPS, value, value, current[0]);
+      asm.loadShort(RAX, code);
     }
+    return factorTable.at(RAX, Float.BYTES);
   }
 
   @Override
-  void settle() {
-    for (int v = 0; v < totals.length; v++) {
-      simd.op(Op.VADDPS, totals[v], totals[v], others[v]);
+  void finish() {
+    for (int v = 0; v < vectors; v++) {
+      simd.addUp(Op.VADDPS, sums[v]);
+      store(place(v), sums[v]);
     }
   }
 }

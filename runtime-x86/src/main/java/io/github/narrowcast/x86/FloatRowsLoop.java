@@ -10,22 +10,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the row products of a {@link RowLayout.Floats}. Every value is widened to f32. */
 final class FloatRowsLoop extends RowsLoop {
+  /** The elements in a step of a row's rest, where that is not read under a mask. */
+  private static final int SHORT_STEP = 32;
+
   private final RowLayout.Floats layout;
   private final DType dtype;
   private final Reg factor;
   private final Widener widener;
   private final @Nullable RowSides sides;
 
-  /** The elements that a register of floats spans, with the ones that it skips. */
-  private final int span;
-
   /** The group of each word, if a register spans two. */
   private final @Nullable Reg groups;
 
   /** By row. */
-  private final Reg[] values;
-
-  private final Reg[] kept;
+  private final Reg[][] values;
 
   /** By vector, then the squares; and by row. */
   private final Reg[][] sums;
@@ -35,27 +33,26 @@ final class FloatRowsLoop extends RowsLoop {
     this.layout = layout;
     dtype = layout.storage();
     factor = simd.vector();
-    widener = new Widener(this, dtype, factor);
-    sides = layout.group() > 0 ? new RowSides(simd, list, layout) : null;
-    span = simd.target.vectorWords() * (layout.splits() ? 2 : 1);
-    groups = sides != null && span > layout.group() ? sides.groupsOf(layout.group() / 2) : null;
     int results = vectors + squares(layout);
-    int batch = batch(results + stages(dtype));
-    values = simd.vectors(batch);
+    widener = new Widener(this, dtype, results, factor);
+    sides = layout.group() > 0 ? new RowSides(simd, list, layout) : null;
+    groups =
+        sides != null && widener.table != null && layout.group() == 16 ? sides.groupsOf(8) : null;
+
+    int batch = batch(results + widener.registers());
+    values = simd.vectors(batch, widener.registers());
     sums = simd.vectors(results, batch);
-    Reg[] keepers = keepers(batch, dtype == DType.BF16 || Widener.keeps(dtype));
-    kept = keepers.length > 0 ? keepers : values;
   }
 
   /** The most vectors whose sums fit in the registers. */
-  static int maxVectors(Target target, RowLayout.Floats layout) {
-    return (target.isWide() ? 7 : 6) - squares(layout) - stages(layout.storage());
+  static int maxVectors(RowLayout.Floats layout) {
+    return 7 - squares(layout) - Widener.leastRegisters(layout.storage());
   }
 
   static int granule(Target target, RowLayout.Floats layout) {
     return readsTails(target, layout)
         ? 1
-        : (int) layout.storage().length((long) target.vectorBytes());
+        : (int) Math.min(SHORT_STEP, layout.storage().length((long) target.vectorBytes()));
   }
 
   /**
@@ -68,10 +65,6 @@ final class FloatRowsLoop extends RowsLoop {
 
   private static int squares(RowLayout.Floats layout) {
     return layout.metric() == null || layout.metric() == Metric.SQUARED_L2 ? 0 : 1;
-  }
-
-  private static int stages(DType dtype) {
-    return Widener.keeps(dtype) ? 2 : 1;
   }
 
   void write(boolean streams) {
@@ -87,51 +80,91 @@ final class FloatRowsLoop extends RowsLoop {
 
   @Override
   void step(Reg[] rows, boolean inTail) {
-    if (inTail && !readsTails(simd.target, layout)) {
-      return;
+    multiply(rows, Float.SIZE / dtype.bits(), inTail);
+  }
+
+  @Override
+  void rest(Reg[] rows) {
+    int bytes = (int) dtype.byteSize(SHORT_STEP);
+    if (readsTails(simd.target, layout)) {
+      super.rest(rows);
+    } else if (bytes < simd.target.vectorBytes()) {
+      list.rounds(
+          offset, bytes, () -> multiply(rows, SHORT_STEP / simd.target.vectorWords(), true));
     }
+  }
+
+  /** Adds the first parts, a register of floats each, of what lies at the offset. */
+  private void multiply(Reg[] rows, int parts, boolean inTail) {
     int planes = layout.splits() ? 2 : 1;
-    int parts = Float.SIZE / dtype.bits();
+    int together = widener.parts();
     for (int part = 0; part < parts; part++) {
-      widen(rows, part, part / planes, inTail);
+      if (part % together == 0) {
+        widen(rows, part, inTail);
+      }
       for (int v = 0; v < vectors; v++) {
-        Mem from = x(v, part % planes, parts / planes);
+        Mem from = x(v, part % planes, Float.SIZE / dtype.bits() / planes);
         simd.op(Op.LOAD, factor, from.plus(part / planes * simd.target.vectorBytes()));
         for (int r = 0; r < rows.length; r++) {
-          accumulate(sums[v][r], values[r]);
+          accumulate(sums[v][r], values[r][part % together]);
         }
+      }
+      for (int r = 0; sums.length > vectors && r < rows.length; r++) {
+        Reg value = values[r][part % together];
+        simd.op(Op.VFMADD231PS, sums[vectors][r], value, value);
       }
     }
   }
 
-  /** Leaves a part of each row, which follows so many others in its plane, in the values. */
-  private void widen(Reg[] rows, int part, int before, boolean inTail) {
-    if (sides != null) {
-      sides.firstRow(offset);
+  private void widen(Reg[] rows, int part, boolean inTail) {
+    widener.choose(part);
+    if (sides == null) {
+      for (int r = 0; r < rows.length; r++) {
+        widener.widen(values[r], rows[r], part, inTail);
+      }
+      return;
     }
+    sides.firstRow(offset);
     for (int r = 0; r < rows.length; r++) {
-      widener.widen(values[r], kept[r], rows[r], part, inTail);
-      if (sides != null) {
-        int later = before * span / layout.group();
-        if (layout.zeros()) {
-          apply(sides, Op.VSUBPS, values[r], sides.zero(later));
-        }
-        apply(sides, Op.VMULPS, values[r], sides.scale(later));
-        sides.nextRow();
-      }
-      if (sums.length > vectors) {
-        simd.op(Op.VFMADD231PS, sums[vectors][r], values[r], values[r]);
-      }
+      widenScaled(sides, values[r], rows[r], part, inTail);
+      sides.nextRow();
     }
   }
 
-  private void apply(RowSides sides, Op op, Reg value, Mem side) {
-    if (groups == null) {
-      simd.op(Op.VBROADCASTSS, simd.scratch, side);
-    } else {
-      sides.spread(simd.scratch, groups, side, 2);
+  private void widenScaled(RowSides sides, Reg[] pair, Reg row, int part, boolean inTail) {
+    if (widener.table != null && groups == null) {
+      scale(sides, factor, widener.table, group(part));
+      simd.lookUpNibbles(pair, widener.quarter(row, part / 2), factor);
+      return;
     }
-    simd.op(op, value, value, simd.scratch);
+    widener.widen(pair, row, part, inTail);
+    if (groups == null) {
+      for (int i = 0; i < widener.parts(); i++) {
+        scale(sides, pair[i], pair[i], group(part + i));
+      }
+      return;
+    }
+    if (layout.zeros()) {
+      sides.spread(factor, groups, sides.zero(group(part)), 2);
+      simd.op(Op.VSUBPS, pair[0], pair[0], factor);
+      simd.op(Op.VSUBPS, pair[1], pair[1], factor);
+    }
+    sides.spread(factor, groups, sides.scale(group(part)), 2);
+    simd.op(Op.VMULPS, pair[0], pair[0], factor);
+    simd.op(Op.VMULPS, pair[1], pair[1], factor);
+  }
+
+  /** The group in which a part starts. */
+  private int group(int part) {
+    return part * simd.target.vectorWords() / layout.group();
+  }
+
+  private void scale(RowSides sides, Reg to, Reg codes, int group) {
+    if (layout.zeros()) {
+      simd.op(Op.VSUBPS, to, codes, simd.word(sides.zero(group), simd.scratch));
+    }
+    simd.op(
+        Op.VMULPS, to, layout.zeros() ? to : codes, simd.word(sides.scale(group), simd.scratch));
   }
 
   private void accumulate(Reg sum, Reg value) {

@@ -55,7 +55,7 @@ final class NativeRowProducts implements RowProducts {
               target,
               layout,
               FloatRowsLoop.granule(target, floats),
-              FloatRowsLoop.maxVectors(target, floats),
+              FloatRowsLoop.maxVectors(floats),
               (simd, vectors, streams) -> new FloatRowsLoop(simd, floats, vectors).write(streams));
       case Scaled scaled ->
           new NativeRowProducts(
@@ -65,24 +65,22 @@ final class NativeRowProducts implements RowProducts {
               1,
               (simd, _, _) -> new ScaledRowsLoop(simd, scaled).write());
       case RowLayout.FloatBlocks(Format format) ->
-          ofBlocks(target, layout, format, FloatBlocksLoop::new);
+          new NativeRowProducts(
+              target,
+              layout,
+              format.blockLength(),
+              FloatBlocksLoop.maxVectors(),
+              (simd, vectors, _) ->
+                  new FloatBlocksLoop(simd, BlockLayout.of(format), vectors).write());
       case RowLayout.Blocks(Format format) ->
-          ofBlocks(target, layout, format, QuantizedBlocksLoop::new);
+          new NativeRowProducts(
+              target,
+              layout,
+              format.blockLength(),
+              BlocksLoop.maxVectors(target),
+              (simd, vectors, _) ->
+                  new QuantizedBlocksLoop(simd, BlockLayout.of(format), vectors).write());
     };
-  }
-
-  private interface BlocksLoops {
-    BlocksLoop make(Simd simd, BlockLayout blocks, int vectors);
-  }
-
-  private static NativeRowProducts ofBlocks(
-      Target target, RowLayout layout, Format format, BlocksLoops loops) {
-    return new NativeRowProducts(
-        target,
-        layout,
-        format.blockLength(),
-        BlocksLoop.maxVectors(target),
-        (simd, vectors, _) -> loops.make(simd, BlockLayout.of(format), vectors).write());
   }
 
   @Override

@@ -29,6 +29,9 @@ sealed interface Operand {
     }
   }
 
+  /** The word in some memory, in every lane. Only AVX-512 instructions take one. */
+  record Broadcast(Mem word) implements Operand {}
+
   /** The 8-bit immediate of a shift or a shuffle. */
   record Imm8(int value) implements Operand {}
 

@@ -37,7 +37,7 @@ final class QuantizedBlocksLoop extends BlocksLoop {
   @Override
   void multiply(RowWindows windows, int group, int count) {
     sum(windows, group, count == 1);
-    scale(windows, group, count == 1 ? Op.VBROADCASTSS : Op.BROADCAST_128);
+    scale(windows, group, count == 1 ? Op.BROADCAST_32 : Op.BROADCAST_128);
   }
 
   /** Leaves the integer sums of four groups, or four copies of one, in the first stage. */

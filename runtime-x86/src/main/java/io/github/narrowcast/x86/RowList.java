@@ -3,10 +3,12 @@ package io.github.narrowcast.x86;
 import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
 import static io.github.narrowcast.x86.Assembler.RAX;
 
+import io.github.narrowcast.tile.BlockLayout;
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 
 /**
  * Writes the walk over the stored rows of a {@link RowRoutine}. Rows go in batches, while a later
@@ -78,6 +80,36 @@ final class RowList {
     Reg[] rows = new Reg[numbers.length];
     Arrays.setAll(rows, r -> load(numbers[r], 0, 1)[0]);
     return rows;
+  }
+
+  /** Fetches some bytes of each row, from an offset on. */
+  void fetch(Reg[] rows, Reg offset, int count) {
+    for (Reg row : rows) {
+      for (int at = 0; at < count; at += Simd.LINE) {
+        asm.prefetchFar(row.at(offset, 1).plus(at));
+      }
+    }
+  }
+
+  /** Writes a loop whose body takes so many bytes of the rows, while that many follow an offset. */
+  void rounds(Reg offset, int count, Runnable body) {
+    int toTest = asm.skip();
+    int loop = asm.loop();
+    body.run();
+    asm.add(offset, count);
+    asm.land(toTest);
+    asm.address(RAX, offset.at(count - 1));
+    asm.repeatIf(loop, RAX, Condition.BELOW, bytes);
+  }
+
+  /** Likewise for the whole of rows of blocks. The body is told how many blocks it takes. */
+  void rounds(Reg offset, BlockLayout layout, IntConsumer body) {
+    int blockBytes = layout.format().blockBytes();
+    asm.move(offset, 0);
+    if (layout.scales().size() == 1) {
+      rounds(offset, BlockDecoder.GROUPS * blockBytes, () -> body.accept(BlockDecoder.GROUPS));
+    }
+    rounds(offset, blockBytes, () -> body.accept(1));
   }
 
   /** Ends the loop over batches. */

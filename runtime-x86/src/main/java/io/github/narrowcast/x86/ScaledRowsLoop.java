@@ -104,7 +104,7 @@ final class ScaledRowsLoop extends RowsLoop {
     spread(xScales, x.at(RAX, 1).plus(RowLayout.X_SCALES * Float.BYTES));
     simd.op(Op.VCVTDQ2PS, xSums, xSums);
     simd.op(Op.VMULPS, xSums, xSums, xScales);
-    simd.op(Op.VBROADCASTSS, base, x.at(Scaled.X_ZERO * Float.BYTES));
+    simd.op(Op.BROADCAST_32, base, x.at(Scaled.X_ZERO * Float.BYTES));
     simd.op(Op.VMULPS, base, base, xSums);
   }
 

@@ -82,7 +82,7 @@ final class ScaledTileLoop extends TileLoop {
         if (multiplier.sumsShorts()) {
           simd.zero(sums[r][v]);
         } else if (v == 0) {
-          simd.op(Op.VBROADCASTSS, sums[r][v], a(r, correctionWord));
+          simd.op(Op.BROADCAST_32, sums[r][v], a(r, correctionWord));
         } else {
           simd.op(Op.LOAD, sums[r][v], sums[r][0]);
         }
@@ -105,7 +105,7 @@ final class ScaledTileLoop extends TileLoop {
 
   private void multiply(int xWord) {
     for (int r = 0; r < rows; r++) {
-      simd.op(Op.VBROADCASTSS, x[0], a(r, xWord));
+      simd.op(Op.BROADCAST_32, x[0], a(r, xWord));
       multiplier.prepareSigned(x);
       for (int v = 0; v < vectors; v++) {
         multiplier.accumulate(sums[r][v], codes[v], x);
@@ -125,9 +125,9 @@ final class ScaledTileLoop extends TileLoop {
       if (multiplier.sumsShorts()) {
         widenShorts(r);
       }
-      simd.op(Op.VBROADCASTSS, x[0], a(r, xScaleWord));
+      simd.op(Op.BROADCAST_32, x[0], a(r, xScaleWord));
       if (layout.minimums()) {
-        simd.op(Op.VBROADCASTSS, simd.scratch, a(r, scaledSumWord));
+        simd.op(Op.BROADCAST_32, simd.scratch, a(r, scaledSumWord));
       }
       for (int v = 0; v < vectors; v++) {
         Reg sum = sums[r][v];
@@ -144,7 +144,7 @@ final class ScaledTileLoop extends TileLoop {
   }
 
   private void widenShorts(int row) {
-    simd.op(Op.VBROADCASTSS, simd.scratch, a(row, correctionWord));
+    simd.op(Op.BROADCAST_32, simd.scratch, a(row, correctionWord));
     for (Reg sum : sums[row]) {
       simd.op(Op.VPMADDWD, sum, sum, shortOnes);
       simd.op(Op.VPADDD, sum, sum, simd.scratch);

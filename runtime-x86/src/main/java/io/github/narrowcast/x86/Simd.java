@@ -2,6 +2,7 @@ package io.github.narrowcast.x86;
 
 import com.github.icedland.iced.x86.Code;
 import com.github.icedland.iced.x86.Register;
+import io.github.narrowcast.x86.Operand.Broadcast;
 import io.github.narrowcast.x86.Operand.Imm8;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
@@ -156,6 +157,24 @@ final class Simd {
     return spare;
   }
 
+  /** The word in some memory in every lane, as a last operand; it may take the spare register. */
+  Operand word(Mem word, Reg spare) {
+    if (target.isWide()) {
+      return new Broadcast(word);
+    }
+    op(Op.BROADCAST_32, spare, word);
+    return spare;
+  }
+
+  /** Writes a body that may take any registers, since none of them holds a value. */
+  void withAllRegisters(Runnable body) {
+    int before = taken;
+    taken = 1;
+    body.run();
+    hoisted.clear();
+    taken = before;
+  }
+
   /** The same word for each lane. */
   int[] filled(int word) {
     int[] words = new int[target.vectorWords()];
@@ -188,6 +207,24 @@ final class Simd {
       shift(Op.VPSRLW, to, from, 4);
     }
     op(Op.VPAND, to, half == 1 ? to : from, mask);
+  }
+
+  /** Looks up the low nibbles of 16 bytes in a table, and then the high ones. It needs 512 bits. */
+  void lookUpNibbles(Reg[] pair, Mem bytes, Reg table) {
+    op(Op.VPMOVZXBD, pair[1], bytes);
+    op(Op.VPERMPS, pair[0], pair[1], table);
+    shift(Op.VPSRLD, pair[1], pair[1], 4);
+    op(Op.VPERMPS, pair[1], pair[1], table);
+  }
+
+  /** Flips the bits that are set in both {@code where}, which it may overwrite, and the mask. */
+  void flip(Reg bits, Reg where, Operand mask) {
+    if (target.isWide()) {
+      op(Op.VPTERNLOGD, bits, where, mask, new Imm8(0xF0 ^ (0xCC & 0xAA)));
+    } else {
+      op(Op.VPAND, where, where, mask);
+      op(Op.VPXOR, bits, bits, where);
+    }
   }
 
   /** Hints at each cache line of a run of memory. */

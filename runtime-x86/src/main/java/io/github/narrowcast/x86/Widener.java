@@ -4,32 +4,63 @@ import io.github.narrowcast.DType;
 import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the instructions that turn a register's worth of stored values into floats, in parts. */
 final class Widener {
+  /** The values of 4-bit codes, if a register holds them all. */
+  final @Nullable Reg table;
+
   private final Simd simd;
   private final DType dtype;
   private final RowsLoop loop;
   private final Reg spare;
 
-  /** The values of 4-bit codes if a register holds them all, or else the mask for BF16. */
-  private final Operand constant;
+  private final @Nullable ByteTables bytes;
+
+  /** The words that the dtype needs most. */
+  private final Operand[] constants;
 
   /** Any call may overwrite {@code spare}. */
-  Widener(RowsLoop loop, DType dtype, Reg spare) {
+  Widener(RowsLoop loop, DType dtype, int sums, Reg spare) {
     this.spare = spare;
     this.loop = loop;
     this.simd = loop.simd;
     this.dtype = dtype;
-    constant =
-        dtype.bits() == 4 && simd.target.isWide()
-            ? simd.inRegister(values(0))
-            : simd.constant(0xFFFF0000);
+    table = dtype.bits() == 4 && simd.target.isWide() ? simd.inRegister(values(0)) : null;
+    bytes = ByteTables.serves(simd.target, dtype, sums) ? new ByteTables(simd, dtype) : null;
+    constants =
+        switch (dtype) {
+          case BF16 -> new Operand[] {simd.constant(0xFFFF0000)};
+          case F8E4M3 ->
+              bytes != null
+                  ? new Operand[0]
+                  : new Operand[] {
+                    simd.constant(0x00800080), simd.constant(Float.floatToRawIntBits(256))
+                  };
+          default -> new Operand[0];
+        };
   }
 
-  /** Whether neighbouring parts share a register of half-decoded values, which they must keep. */
-  static boolean keeps(DType dtype) {
-    return dtype.bits() == 4 || (dtype.bits() == 8 && !dtype.isInteger());
+  /** The registers that a row takes. */
+  int registers() {
+    return bytes != null ? ByteTables.REGISTERS : leastRegisters(dtype);
+  }
+
+  static int leastRegisters(DType dtype) {
+    return dtype == DType.BF16 || dtype.bits() <= 8 ? 2 : 1;
+  }
+
+  /** The parts that are widened together, into a row's first registers. */
+  int parts() {
+    return bytes != null ? 1 : leastRegisters(dtype);
+  }
+
+  /** Runs before a part of the rows is widened; the spare register must then last until it is. */
+  void choose(int part) {
+    if (bytes != null) {
+      bytes.choose(spare, part);
+    }
   }
 
   /** Only whole registers of 4-bit codes and of integers are read. */
@@ -48,52 +79,46 @@ final class Widener {
     return words;
   }
 
-  /**
-   * Leaves one part of a row in {@code to}. Parts come in order.
-   *
-   * @param kept the row's own register if {@link #keeps}; otherwise it may be {@code to}
-   */
-  void widen(Reg to, Reg kept, Reg row, int part, boolean inTail) {
-    switch (dtype) {
-      case F32 -> loop.load(to, row, inTail);
-      case BF16 -> {
-        if (part == 0 || kept.equals(to)) {
-          loop.load(kept, row, inTail);
-        }
-        if (part == 0) {
-          simd.shift(Op.VPSLLD, to, kept, 16);
-        } else {
-          simd.op(Op.VPAND, to, kept, constant);
-        }
+  /** Leaves some {@link #parts} of a row in registers, from one of them on. */
+  void widen(Reg[] to, Reg row, int part, boolean inTail) {
+    if (bytes != null) {
+      if (part == 0) {
+        loop.load(to[0], row, inTail);
+        bytes.lookUp(to);
       }
-      case F16 -> simd.op(Op.VCVTPH2PS, to, half(to, row, part, inTail));
+      bytes.pick(to, spare);
+      return;
+    }
+    switch (dtype) {
+      case F32 -> loop.load(to[0], row, inTail);
+      case BF16 -> {
+        loop.load(to[1], row, inTail);
+        simd.shift(Op.VPSLLD, to[0], to[1], 16);
+        simd.op(Op.VPAND, to[1], to[1], constants[0]);
+      }
+      case F16 -> simd.op(Op.VCVTPH2PS, to[0], half(to[0], row, part, inTail));
       case F8E4M3, F8E5M2 -> {
-        if (part % 2 == 0) {
-          toF16(kept, half(to, row, part / 2, inTail));
-        } else {
-          simd.swapHalves(kept, kept);
-        }
-        simd.op(Op.VCVTPH2PS, to, simd.lowHalf(kept));
-        if (dtype == DType.F8E4M3) {
-          simd.op(Op.VMULPS, to, to, simd.inMemory(Float.floatToRawIntBits(256)));
+        toF16(to[0], half(to[0], row, part / 2, inTail));
+        simd.swapHalves(to[1], to[0]);
+        for (Reg value : to) {
+          simd.op(Op.VCVTPH2PS, value, simd.lowHalf(value));
+          if (dtype == DType.F8E4M3) {
+            simd.op(Op.VMULPS, value, value, constants[1]);
+          }
         }
       }
       case I8, U8 -> {
-        simd.op(dtype.isSigned() ? Op.VPMOVSXBD : Op.VPMOVZXBD, to, quarter(row, part));
-        simd.op(Op.VCVTDQ2PS, to, to);
-      }
-      default -> {
-        if (part % 2 == 0) {
-          simd.op(Op.VPMOVZXBD, kept, quarter(row, part / 2));
-        } else {
-          simd.shift(Op.VPSRLD, kept, kept, 4);
+        for (int i = 0; i < to.length; i++) {
+          simd.op(dtype.isSigned() ? Op.VPMOVSXBD : Op.VPMOVZXBD, to[i], quarter(row, part + i));
+          simd.op(Op.VCVTDQ2PS, to[i], to[i]);
         }
-        lookUp(to, kept);
       }
+      default -> lookUp(to, quarter(row, part / 2));
     }
   }
 
-  private Mem quarter(Reg row, int quarter) {
+  /** A quarter of a register's worth of a row. */
+  Mem quarter(Reg row, int quarter) {
     return row.at(loop.offset, 1).plus(quarter * simd.target.vectorWords());
   }
 
@@ -109,16 +134,20 @@ final class Widener {
     return simd.lowHalf(spare);
   }
 
-  /** Eight words hold half the table, so a code's top bit, moved to the sign, picks the half. */
-  private void lookUp(Reg to, Reg codes) {
-    if (simd.target.isWide()) {
-      simd.op(Op.VPERMPS, to, codes, constant);
+  private void lookUp(Reg[] pair, Mem bytes) {
+    if (table != null) {
+      simd.lookUpNibbles(pair, bytes, table);
       return;
     }
-    simd.op(Op.VPERMPS, to, codes, simd.asm.table(values(0)));
-    simd.op(Op.VPERMPS, simd.scratch, codes, simd.asm.table(values(8)));
-    simd.shift(Op.VPSLLD, spare, codes, 28);
-    simd.op(Op.VBLENDVPS, to, to, simd.scratch, spare);
+    simd.op(Op.VPMOVZXBD, pair[0], bytes);
+    simd.shift(Op.VPSRLD, pair[1], pair[0], 4);
+    // Eight words hold half the table, so a code's top bit, moved to the sign, picks the half.
+    for (Reg codes : pair) {
+      simd.shift(Op.VPSLLD, spare, codes, 28);
+      simd.op(Op.VPERMPS, simd.scratch, codes, simd.asm.table(values(8)));
+      simd.op(Op.VPERMPS, codes, codes, simd.asm.table(values(0)));
+      simd.op(Op.VBLENDVPS, codes, codes, simd.scratch, spare);
+    }
   }
 
   /** An F8E5M2 is the upper byte of an f16. An F8E4M3, one bit lower, is 256 times an f16. */
@@ -126,11 +155,9 @@ final class Widener {
     simd.op(Op.VPMOVSXBW, to, bytes);
     simd.shift(Op.VPSLLW, to, to, dtype == DType.F8E4M3 ? 7 : 8);
     if (dtype == DType.F8E4M3) {
-      simd.op(Op.VPAND, to, to, simd.inMemory(0xBF80BF80));
-      // Only a NaN, whose bits are all ones, carries into the top bit of the exponent.
-      simd.op(Op.VPADDW, simd.scratch, to, simd.inMemory(0x00800080));
-      simd.op(Op.VPAND, simd.scratch, simd.scratch, simd.inMemory(0x40004000));
-      simd.op(Op.VPOR, to, to, simd.scratch);
+      // The top bit of the exponent holds a copy of the sign. Only a NaN carries into it.
+      simd.op(Op.VPADDW, simd.scratch, to, constants[0]);
+      simd.flip(to, simd.scratch, simd.inMemory(0x40004000));
     }
   }
 }

@@ -24,13 +24,14 @@ class CpuTest {
     "no AVX-512 BW,       0x38001000, 0x80030020, 0x800, 0,    0xE7, avx512-bf16, avx2",
     "ZMM not saved,       0x38001000, 0xC0030020, 0x800, 0x30, 0x07, avx512-bf16, avx-vnni",
     "AVX-512 VNNI,        0x38001000, 0xC0030020, 0x800, 0,    0xE7, avx512-bf16, avx512-vnni",
-    "everything,          0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, avx512-bf16, avx512-bf16",
-    "capped at 512,       0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, avx512-vnni, avx512-vnni",
-    "capped at 256,       0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, avx-vnni,    avx-vnni",
+    "no VBMI,             0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, avx512-bf16, avx512-vnni",
+    "everything,          0x38001000, 0xC0030020, 0x802, 0x30, 0xE7, avx512-bf16, avx512-bf16",
+    "capped at 512,       0x38001000, 0xC0030020, 0x802, 0x30, 0xE7, avx512-vnni, avx512-vnni",
+    "capped at 256,       0x38001000, 0xC0030020, 0x802, 0x30, 0xE7, avx-vnni,    avx-vnni",
     "capped without VEX,  0x38001000, 0xC0030020, 0x800, 0x20, 0xE7, avx-vnni, avx-vnni"
         + " (EVEX-encoded)",
-    "capped at AVX2,      0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, avx2,        avx2",
-    "off,                 0x38001000, 0xC0030020, 0x800, 0x30, 0xE7, off,         null"
+    "capped at AVX2,      0x38001000, 0xC0030020, 0x802, 0x30, 0xE7, avx2,        avx2",
+    "off,                 0x38001000, 0xC0030020, 0x802, 0x30, 0xE7, off,         null"
   })
   void choosesTheBestLevelUnderTheCap(
       String name, int basic, long b, int c, int later, int state, String cap, String expected) {
@@ -49,7 +50,8 @@ class CpuTest {
             .orElseThrow();
     String expected = "null";
     if (flags.contains("avx512_vnni")) {
-      expected = flags.contains("avx512_bf16") ? "avx512-bf16" : "avx512-vnni";
+      expected =
+          flags.containsAll(List.of("avx512_bf16", "avx512vbmi")) ? "avx512-bf16" : "avx512-vnni";
     } else if (flags.contains("avx2") && flags.contains("fma")) {
       expected = flags.contains("avx_vnni") ? "avx-vnni" : "avx2";
     }

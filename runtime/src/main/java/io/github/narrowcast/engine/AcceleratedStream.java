@@ -3,7 +3,6 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
 import static io.github.narrowcast.tile.RowProducts.PITCH;
 
-import io.github.narrowcast.Format;
 import io.github.narrowcast.spi.RowJob;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
@@ -57,7 +56,7 @@ abstract class AcceleratedStream extends Streaming {
   final int depth(Grid grid) {
 
     int bytes = xBytes() * (int) Math.min(grid.m, products.vectors());
-    boolean repeated = layout.storage() instanceof Format && bytes <= RowLayout.COPIED_X_BYTES;
+    boolean repeated = layout instanceof RowLayout.Blocks && bytes <= RowLayout.COPIED_X_BYTES;
     return Math.min(
         layout.maxCount(), Integer.highestOneBit(X_CACHED / (repeated ? 4 * bytes : bytes)));
   }

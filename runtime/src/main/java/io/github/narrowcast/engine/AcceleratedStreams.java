@@ -62,7 +62,7 @@ final class AcceleratedStreams {
 
   /** Likewise, but only if it is faster than laying w out in panels. */
   @Nullable Schedule fewRows(Grid grid) {
-    AcceleratedStream stream = grid.m <= mostRows(grid.k) ? rows(grid) : null;
+    AcceleratedStream stream = grid.m <= Long.getLong("mr", mostRows(grid.k)) ? rows(grid) : null;
     if (stream == null || (w.format == null && !x.quantized)) {
       return stream;
     }
@@ -96,7 +96,7 @@ final class AcceleratedStreams {
       return 24;
     }
     if (!x.quantized) {
-      return 3;
+      return 50;
     }
     int most = stream.vectors() == 1 ? 4 : 12;
     return w.storage.blockLength() > Ggml.BLOCK ? 2 * most : most;

@@ -1,6 +1,7 @@
 package io.github.narrowcast.tile;
 
 import io.github.narrowcast.Format;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -112,6 +113,17 @@ public record BlockLayout(
   /** {@return the elements in a piece} */
   public int pieceLength() {
     return format.blockLength() / pieces.size();
+  }
+
+  /** {@return the fields of an element's code} Both count from the start of a run of blocks. */
+  public List<Field> fields(int element) {
+    int inBlock = element % format.blockLength();
+    int start = element / format.blockLength() * format.blockBytes() + inBlock % pieceLength();
+    List<Field> fields = new ArrayList<>();
+    for (Field field : pieces.get(inBlock / pieceLength())) {
+      fields.add(new Field(start + field.offset(), field.shift(), field.bits()));
+    }
+    return fields;
   }
 
   /** {@return the elements under one scale} */

@@ -1,0 +1,115 @@
+package io.github.narrowcast.x86;
+
+import static io.github.narrowcast.x86.BlockDecoder.GROUPS;
+
+import io.github.narrowcast.tile.BlockLayout;
+import io.github.narrowcast.x86.Operand.Mem;
+import io.github.narrowcast.x86.Operand.Reg;
+import java.util.function.IntConsumer;
+
+/**
+ * Writes the pass that decodes, for a batch of rows, what a {@link FloatBlocksLoop} cannot read
+ * where it lies: the factors of a block's groups, and codes as signed bytes. They go to the sides,
+ * a block after another, each 16 bytes beside those of the other rows.
+ */
+final class BlockNotes {
+  /** Whether the notes hold the codes. */
+  final boolean hasCodes;
+
+  /** Whether they hold scales and minimums. */
+  final boolean hasFactors;
+
+  private final Simd simd;
+  private final Assembler asm;
+  private final BlockLayout layout;
+
+  /** The notes of the current block. */
+  private final Reg notes;
+
+  /** The registers' worth of notes in a block: of factors, and in all. */
+  private final int factorVectors;
+
+  private final int blockVectors;
+
+  BlockNotes(Simd simd, BlockLayout layout, Reg notes) {
+    this.simd = simd;
+    this.asm = simd.asm;
+    this.layout = layout;
+    this.notes = notes;
+    int bits = layout.format().codeBits();
+    hasCodes = bits < Byte.SIZE && !(bits == 4 && simd.target.isWide());
+    hasFactors = layout.scales().size() > 1;
+    factorVectors = layout.scales().size() / GROUPS * (layout.hasMinimums() ? 2 : 1);
+    blockVectors =
+        factorVectors + (hasCodes ? layout.format().blockLength() / RowWindows.BYTES : 0);
+  }
+
+  /** Moves to the first block, which starts on a cache line. */
+  void rewind() {
+    asm.move(notes, asm.pointer(4));
+    asm.add(notes, Simd.LINE - 1);
+    asm.and(notes, -Simd.LINE);
+  }
+
+  void advance(int blocks) {
+    asm.add(notes, blocks * blockVectors * simd.target.vectorBytes());
+  }
+
+  /** The codes of a row from an element on, counted from the current block. */
+  Mem codes(int row, int element) {
+    int length = layout.format().blockLength();
+    int vector =
+        element / length * blockVectors + factorVectors + element % length / RowWindows.BYTES;
+    return at(vector, row).plus(element % RowWindows.BYTES);
+  }
+
+  /** The scale or the minimum of a group of the current block. */
+  Mem factor(int row, int group, boolean minimum) {
+    return at(group / GROUPS + (minimum ? factorVectors / 2 : 0), row)
+        .plus(group % GROUPS * Float.BYTES);
+  }
+
+  private Mem at(int vector, int row) {
+    return notes.at(vector * simd.target.vectorBytes() + row * RowWindows.BYTES);
+  }
+
+  /** Writes the pass, which overwrites every vector register. */
+  void write(RowList list, Reg[] rows, Reg offset) {
+    if (blockVectors > 0) {
+      rewind();
+      simd.withAllRegisters(() -> pass(list, rows, offset));
+    }
+  }
+
+  private void pass(RowList list, Reg[] rows, Reg offset) {
+    Reg value = simd.vector();
+    BlockDecoder decoder = new BlockDecoder(simd, layout, simd.vector());
+    Reg[] registers = simd.vectors(simd.target.isWide() ? 12 : 6);
+    IntConsumer round =
+        blocks -> {
+          int bytes = blocks * layout.format().blockBytes();
+          decode(decoder, new RowWindows(simd, registers, rows, offset, bytes), blocks, value);
+          advance(blocks);
+        };
+    simd.withTables(() -> list.rounds(offset, layout, round));
+  }
+
+  private void decode(BlockDecoder decoder, RowWindows windows, int blocks, Reg value) {
+    if (hasFactors) {
+      decoder.readFactors(windows, blocks);
+    }
+    for (int group = 0; hasFactors && group < layout.scales().size(); group += GROUPS) {
+      simd.op(Op.STORE, factor(0, group, false), decoder.scales(windows, group, value));
+      if (layout.hasMinimums()) {
+        simd.op(Op.STORE, factor(0, group, true), decoder.minimums(windows, group, value));
+      }
+    }
+    for (int i = 0; hasCodes && i < blocks * layout.format().blockLength(); i += RowWindows.BYTES) {
+      Reg codes = decoder.codes(windows, i, value);
+      if (layout.unsignedZero() != 0) {
+        simd.op(Op.VPSUBB, codes, codes, simd.each(layout.unsignedZero() * 0x01010101));
+      }
+      simd.op(Op.STORE, codes(0, i), codes);
+    }
+  }
+}

@@ -7,7 +7,6 @@ import io.github.narrowcast.spi.RowJob;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
-import java.util.Arrays;
 
 /**
  * Streams rows of w through an accelerator. A subclass lays x out as its {@link RowLayout} says.
@@ -126,19 +125,21 @@ abstract class AcceleratedStream extends Streaming {
     }
   }
 
-  /** Lays out the step's stretch of bytes, which have room for padding, split if w has 4 bits. */
-  final void layBytes(Worker worker, byte[] codes, float[] x, int at) {
+  /** Lays out the step's stretch of some bytes, padded with zeros, and split if w has 4 bits. */
+  final void layBytes(Worker worker, byte[] codes, int from, float[] x, int at) {
     int count = worker.step.depth;
-    int padded = Axes.roundUp(count, RowProducts.PADDING);
-    Arrays.fill(codes, count, padded, (byte) 0);
+    int words = Axes.roundUp(count, RowProducts.PADDING) / 4;
     if (!layout.splits()) {
-      ByteRuns.toWords(codes, 0, x, at, padded / 4);
+      ByteRuns.toWords(codes, from, 0, x, at, words);
+      ByteRuns.clearBytes(x, at, count, words);
       return;
     }
-    byte[] plane = worker.staging.bytes(padded / 2);
+    byte[] plane = worker.staging.bytes(2 * words);
     for (int parity = 0; parity < 2; parity++) {
-      ByteRuns.deinterleave(codes, parity, padded / 2, plane);
-      ByteRuns.toWords(plane, 0, x, at + parity * RowProducts.PLANE, padded / 8);
+      int to = at + parity * RowProducts.PLANE;
+      ByteRuns.deinterleave(codes, from + parity, 2 * words, plane);
+      ByteRuns.toWords(plane, 0, 0, x, to, words / 2);
+      ByteRuns.clearBytes(x, to, count / 2, words / 2);
     }
   }
 }

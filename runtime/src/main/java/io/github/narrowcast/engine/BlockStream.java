@@ -20,19 +20,12 @@ final class BlockStream extends AcceleratedStream {
 
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
-    Step step = worker.step;
-    Groups groups = worker.groups;
-    groups.quantize(worker, worker.x(), worker.grid.mAxis, step.row + r, step.depth);
-    byte[] codes = groups.codes();
-    float[] scales = groups.scales();
-    layBytes(worker, codes, x, at);
-    int[] sums = groups.sums(group, step.depth / group);
-    for (int i = 0, g = 0; i < step.depth; i += group, g++, at++) {
-      int sum = sums[g];
-      float scale = scales[i / Ggml.BLOCK];
-      x[at + RowLayout.X_SCALES] = scale;
-      x[at + Blocks.X_CORRECTIONS] = Float.intBitsToFloat(-zero * sum);
-      x[at + Blocks.X_SUMS] = scale * (float) sum;
-    }
+    RoundedRows rounded = worker.rounded();
+    rounded.next(r, group, zero);
+    layBytes(worker, rounded.codes(), rounded.codesAt, x, at);
+    int groups = worker.step.depth / group;
+    FloatRuns.copy(rounded.scales(), rounded.groupsAt, x, at + RowLayout.X_SCALES, groups);
+    FloatRuns.copy(rounded.corrections(), rounded.groupsAt, x, at + Blocks.X_CORRECTIONS, groups);
+    FloatRuns.copy(rounded.scaledSums(), rounded.groupsAt, x, at + Blocks.X_SUMS, groups);
   }
 }

@@ -84,7 +84,7 @@ final class ByteColumnStream extends Streaming {
     byte[] codes = worker.raw.bytes(padded);
     worker.x().readBytes(grid.mAxis, step.row + r, 1, grid.kAxis, step.k, step.depth, codes, 0, 0);
     Arrays.fill(codes, step.depth, padded, (byte) 0);
-    ByteRuns.toWords(codes, 0, x, r * PITCH, padded / 4);
+    ByteRuns.toWords(codes, 0, 0, x, r * PITCH, padded / 4);
     int sum =
         layout.unsignedX()
             ? ByteRuns.sumUnsigned(x, r * PITCH, padded / 4)

@@ -50,7 +50,7 @@ final class BytePanels extends WordPanels {
     for (int r = 0; step.depth < 4 * pitch && r < rows; r++) {
       Arrays.fill(bytes, 4 * r * pitch + step.depth, 4 * (r + 1) * pitch, (byte) shift);
     }
-    ByteRuns.toWords(bytes, shift, out, 0, rows * pitch);
+    ByteRuns.toWords(bytes, 0, shift, out, 0, rows * pitch);
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
 import io.github.narrowcast.tile.RowProducts;
+import java.util.Arrays;
 
 /**
  * Streams rows of small integers through an accelerator, which multiplies signed bytes by unsigned
@@ -44,7 +45,8 @@ final class ByteRowStream extends AcceleratedStream {
     byte[] codes = worker.raw.bytes(step.depth);
     worker.x().readBytes(grid.mAxis, step.row + r, 1, grid.kAxis, step.k, step.depth, codes, 0, 0);
     ByteRuns.flip(codes, step.depth, xShift);
-    layBytes(worker, codes, x, at);
+    Arrays.fill(codes, step.depth, Axes.roundUp(step.depth, 16), (byte) 0);
+    layBytes(worker, codes, 0, x, at);
     float[] notes = worker.rowNotes.floats(2 * step.rows);
     int sum = 0;
     if (wShift != 0 || worker.w().zero.present || moments == Moments.SQUARES) {

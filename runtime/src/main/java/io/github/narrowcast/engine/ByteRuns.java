@@ -1,5 +1,6 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.spi.Exact.BYTES_16;
 import static io.github.narrowcast.spi.Exact.BYTE_VECTOR;
 import static io.github.narrowcast.spi.Exact.FLOATS_4;
@@ -12,7 +13,6 @@ import static io.github.narrowcast.spi.Lanes.LANE_BYTES;
 import static io.github.narrowcast.spi.Lanes.SHORTS;
 import static jdk.incubator.vector.ByteVector.SPECIES_128;
 import static jdk.incubator.vector.VectorOperators.ADD;
-import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.B2S;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -73,10 +73,10 @@ final class ByteRuns {
     }
   }
 
-  /** Copies every second byte, from {@code parity} on, to the start of another array. */
-  static void deinterleave(byte[] bytes, int parity, int count, byte[] out) {
+  /** Copies every second byte to the start of another array. */
+  static void deinterleave(byte[] bytes, int at, int count, byte[] out) {
     for (int i = 0; i < count; i += HALF_BYTES.length()) {
-      ShortVector pairs = ByteVector.fromArray(BYTES, bytes, 2 * i + parity).reinterpretAsShorts();
+      ShortVector pairs = ByteVector.fromArray(BYTES, bytes, at + 2 * i).reinterpretAsShorts();
       HALF_BYTE_VECTOR.cast(pairs.convertShape(S2B, HALF_BYTES, 0)).intoArray(out, i);
     }
   }
@@ -90,20 +90,6 @@ final class ByteRuns {
               .add(sum);
     }
     return sum.reduceLanes(ADD);
-  }
-
-  /** Sums each group of 16 or 32 signed bytes. */
-  static void groupSums(byte[] bytes, int group, int groups, int[] sums) {
-    for (int g = 0; g < groups; g++) {
-      ShortVector pairs = ByteVector.fromArray(SPECIES_128, bytes, g * group).reinterpretAsShorts();
-      ShortVector next =
-          ByteVector.fromArray(SPECIES_128, bytes, g * group + 16)
-              .reinterpretAsShorts()
-              .and((short) (group == 32 ? -1 : 0));
-      ShortVector evens =
-          pairs.lanewise(LSHL, 8).lanewise(ASHR, 8).add(next.lanewise(LSHL, 8).lanewise(ASHR, 8));
-      sums[g] = evens.add(pairs.lanewise(ASHR, 8)).add(next.lanewise(ASHR, 8)).reduceLanes(ADD);
-    }
   }
 
   /** Sums the squares of signed bytes. Those up to the next multiple of 16 are zero. */
@@ -135,16 +121,26 @@ final class ByteRuns {
   }
 
   /** Copies bytes into words, flipping the bits of {@code mask} in each. */
-  static void toWords(byte[] bytes, int mask, float[] words, int at, int count) {
+  static void toWords(byte[] bytes, int from, int mask, float[] words, int at, int count) {
     for (int i = 0; i < count; i += LANES) {
-      ByteVector four = ByteVector.fromArray(BYTES, bytes, 4 * i);
+      ByteVector four = ByteVector.fromArray(BYTES, bytes, from + 4 * i);
       FLOAT_VECTOR
           .cast(four.lanewise(XOR, (byte) mask).reinterpretAsFloats())
           .intoArray(words, at + i);
     }
   }
 
-  /** Likewise, for exactly one group. */
+  /** Zeroes all but the first bytes of some words. */
+  static void clearBytes(float[] words, int at, int kept, int count) {
+    int whole = Math.ceilDiv(kept, 4);
+    if (kept % 4 != 0) {
+      int last = Float.floatToRawIntBits(words[at + whole - 1]);
+      words[at + whole - 1] = Float.intBitsToFloat(last & ((1 << (8 * (kept % 4))) - 1));
+    }
+    RUNS.fill(words, at + whole, count - whole, 0);
+  }
+
+  /** Copies exactly one group into words, flipping the bits of {@code mask} in each byte. */
   static void groupWords(byte[] bytes, int at, int group, int mask, float[] words, int wordAt) {
     // Both halves, or the only one twice: a loop would cost more than it does.
     int last = group - 16;

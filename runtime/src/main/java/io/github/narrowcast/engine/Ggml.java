@@ -15,26 +15,20 @@ final class Ggml {
 
   /**
    * Gives each block its stored codes and its scale, rounded to f16. The scale is NaN if the block
-   * holds a NaN or an infinity, or is too large for f16.
+   * holds a NaN or an infinity, or is too large for f16. Both runs of floats have room for a
+   * quarter of the elements.
    */
   static void quantize(
       Format format, float[] run, int at, int blocks, byte[] codes, float[] scales, float[] work) {
     boolean bytes = format == Format.Q8_0;
-    RUNS.fill(scales, 0, blocks, 0);
-    RUNS.extremes(run, at, blocks * BLOCK, BLOCK, bytes ? Runs.Reach.BOTH : Runs.Reach.UP, scales);
+    RUNS.blockExtremes(run, at, blocks, bytes ? Runs.Reach.BOTH : Runs.Reach.UP, scales);
     if (!bytes) {
-      RUNS.fill(work, 0, blocks, 0);
-      RUNS.extremes(run, at, blocks * BLOCK, BLOCK, Runs.Reach.DOWN, work);
+      RUNS.blockExtremes(run, at, blocks, Runs.Reach.DOWN, work);
+      for (int b = 0; b < blocks; b++) {
+        scales[b] = farthest(scales[b], work[b], run, at + b * BLOCK);
+      }
     }
-    for (int b = 0; b < blocks; b++) {
-      float scale =
-          bytes ? scales[b] / 127 : farthest(scales[b], work[b], run, at + b * BLOCK) / -8;
-      float inverse = 1 / scale;
-      float stored = Float.float16ToFloat(Float.floatToFloat16(scale));
-      boolean finite = Float.isFinite(stored);
-      scales[b] = finite ? stored : Float.NaN;
-      work[b] = finite && Float.isFinite(inverse) ? inverse : 0;
-    }
+    RUNS.blockScales(scales, blocks, bytes ? 127 : -8, work);
     RUNS.truncate(run, at, blocks, work, bytes ? HALF : 8.5f, bytes, bytes ? 127 : 15, codes);
   }
 

@@ -102,26 +102,24 @@ final class GroupStream extends Streaming {
 
   /** Lays out the rows of x, and notes for each the scales of its groups and then their sums. */
   private short[] quantize(Worker worker, Step step) {
-    Groups groups = worker.groups;
+    RoundedRows rounded = worker.rounded();
     int group = dots.group();
     int count = step.depth / group;
     short[] x = (short[]) worker.xBlock.array(DType.I16, step.rows * shorts(step));
     float[] notes = worker.rowNotes.floats(2 * step.rows * count);
     for (int r = 0; r < step.rows; r++) {
-      groups.quantize(worker, worker.x(), worker.grid.mAxis, step.row + r, step.depth);
-      byte[] codes = groups.codes();
+      rounded.next(r, group, 0);
+      byte[] codes = rounded.codes();
       for (int i = 0; i < step.depth; i += 2) {
         int at = r * shorts(step) + i / Ggml.BLOCK * SHORTS + i % Ggml.BLOCK / 2;
-        x[at] = codes[i];
-        x[at + 16] = (short) (codes[i + 1] - 256 * codes[i]);
-        x[at + 32] = (short) (-zero * (codes[i] + codes[i + 1]));
+        byte even = codes[rounded.codesAt + i];
+        byte odd = codes[rounded.codesAt + i + 1];
+        x[at] = even;
+        x[at + 16] = (short) (odd - 256 * even);
+        x[at + 32] = (short) (-zero * (even + odd));
       }
-      int[] sums = groups.sums(group, count);
-      for (int g = 0; g < count; g++) {
-        float scale = groups.scales()[g * group / Ggml.BLOCK];
-        notes[2 * r * count + g] = scale;
-        notes[(2 * r + 1) * count + g] = scale * (float) sums[g];
-      }
+      FloatRuns.copy(rounded.scales(), rounded.groupsAt, notes, 2 * r * count, count);
+      FloatRuns.copy(rounded.scaledSums(), rounded.groupsAt, notes, (2 * r + 1) * count, count);
     }
     return x;
   }

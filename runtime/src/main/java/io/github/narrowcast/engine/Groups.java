@@ -73,17 +73,10 @@ final class Groups {
     return minimums.floats(0);
   }
 
-  /** The sum of the codes in each of the first groups. */
-  int[] sums(int group, int groups) {
-    int[] sums = (int[]) work.array(DType.I32, groups);
-    ByteRuns.groupSums(codes(), group, groups, sums);
-    return sums;
-  }
-
   void reserve(int count) {
     codes.bytes(count);
-    scales.floats(count / 16);
-    minimums.floats(count / 16);
+    scales.floats(count / 4);
+    minimums.floats(count / 4);
   }
 
   /** Takes whole blocks of a format. */
@@ -140,21 +133,6 @@ final class Groups {
       Arrays.fill(scales(), groups, padded / group, 0);
       Arrays.fill(minimums(), groups, padded / group, 0);
     }
-  }
-
-  /** Takes the worker's stretch of one row of floats, padded with zeros, as Q8_0. */
-  void quantize(Worker worker, Operand x, int rowAxis, long row, int padded) {
-    int kAxis = worker.grid.kAxis;
-    int count = worker.step.depth;
-    long index = x.data.index(rowAxis, row, kAxis, worker.step.k);
-    if (count == padded && x.data.isRun(kAxis)) {
-      quantize(Format.Q8_0, x.data.run(), (int) index, count);
-      return;
-    }
-    float[] run = work.floats(padded);
-    x.data.read(index, x.stride(kAxis), count, run, 0);
-    Arrays.fill(run, count, padded, 0);
-    quantize(Format.Q8_0, run, 0, padded);
   }
 
   /** Takes whole blocks of floats, as Q8_0 or Q4_0 would store them. */

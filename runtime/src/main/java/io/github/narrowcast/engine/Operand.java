@@ -74,6 +74,12 @@ final class Operand {
       data.read(data.index(rowAxis, row, axis, from), stride(axis), rows * count, run, at);
       return;
     }
+    if (rows * count <= Elementwise.PIECE
+        && isBlocks(axis, count)
+        && isDense(rowAxis, axis, count, pitch)) {
+      count *= rows;
+      rows = 1;
+    }
     for (int r = 0; r < rows; r++, at += pitch) {
       long index = data.index(rowAxis, row + r, axis, from);
       if (slot.quantized && count % Ggml.BLOCK == 0 && data.isRun(axis)) {
@@ -92,6 +98,15 @@ final class Operand {
         worker.groups.roundToQ8(run, at, count);
       }
     }
+  }
+
+  /**
+   * Whether a run is whole blocks that need nothing from beside them, so that runs can be joined.
+   */
+  private boolean isBlocks(int axis, int count) {
+    Slot slot = slot();
+    int length = slot.quantized ? Ggml.BLOCK : slot.storage.blockLength();
+    return length > 1 && !scale.present && stride(axis) == 1 && count % length == 0;
   }
 
   private void dequantize(Format format, long index, long stride, int count, float[] run, int at) {

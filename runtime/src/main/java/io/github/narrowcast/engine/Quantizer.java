@@ -89,8 +89,10 @@ final class Quantizer extends Elementwise {
     boolean twoSided = worker.y.zero.present;
     Grid grid = worker.grid;
     boolean inPlace = group == 0 && worker.a.isRun(grid.nAxis);
-    float[] highs = worker.rowNotes.floats(groups);
-    float[] lows = worker.columnNotes.floats(groups);
+    // Blocks whose elements all come at once are folded together, which takes more room.
+    boolean folds = group == Ggml.BLOCK && loops == 1 && columns % group == 0;
+    float[] highs = worker.rowNotes.floats(folds ? 8 * groups : groups);
+    float[] lows = worker.columnNotes.floats(folds ? 8 * groups : groups);
     for (long r = row; r < row + rows && groups > 0; r++) {
       RUNS.fill(highs, 0, groups, 0);
       RUNS.fill(lows, 0, groups, 0);
@@ -100,9 +102,10 @@ final class Quantizer extends Elementwise {
           int count = (int) Math.min(PIECE, columns - i);
           float[] run = inPlace ? worker.a.data.run() : read(worker, r, column + i, count);
           int at = inPlace ? (int) worker.a.data.index(grid.mAxis, r, grid.nAxis, column + i) : 0;
-          RUNS.extremes(run, at, count, step, twoSided ? Runs.Reach.UP : Runs.Reach.BOTH, highs);
+          extremes(
+              run, at, count, folds ? 0 : step, twoSided ? Runs.Reach.UP : Runs.Reach.BOTH, highs);
           if (twoSided) {
-            RUNS.extremes(run, at, count, step, Runs.Reach.DOWN, lows);
+            extremes(run, at, count, folds ? 0 : step, Runs.Reach.DOWN, lows);
           }
         }
       }
@@ -125,6 +128,16 @@ final class Quantizer extends Elementwise {
           write(worker, run, r, column + i, count);
         }
       }
+    }
+  }
+
+  /** A step of 0 stands for whole blocks of 32. */
+  private static void extremes(
+      float[] run, int at, int count, int step, Runs.Reach reach, float[] largest) {
+    if (step == 0) {
+      RUNS.blockExtremes(run, at, count / Ggml.BLOCK, reach, largest);
+    } else {
+      RUNS.extremes(run, at, count, step, reach, largest);
     }
   }
 

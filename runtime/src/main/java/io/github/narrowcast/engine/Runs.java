@@ -160,6 +160,31 @@ class Runs {
     }
   }
 
+  /**
+   * Gives the largest magnitude among the elements that count in each block of 32.
+   *
+   * @param largest has room for a quarter of the elements
+   */
+  void blockExtremes(float[] run, int at, int blocks, Reach reach, float[] largest) {
+    fill(largest, 0, blocks, 0);
+    extremes(run, at, blocks * Ggml.BLOCK, Ggml.BLOCK, reach, largest);
+  }
+
+  /**
+   * Divides each block's extreme by the code for it. Leaves that scale rounded to f16, or NaN if
+   * that is not finite, and the inverse of the unrounded scale, or 0 if either is not finite.
+   */
+  void blockScales(float[] extremes, int blocks, float code, float[] inverses) {
+    for (int b = 0; b < blocks; b++) {
+      float scale = extremes[b] / code;
+      float inverse = 1 / scale;
+      float stored = Float.float16ToFloat(Float.floatToFloat16(scale));
+      boolean finite = Float.isFinite(stored);
+      extremes[b] = finite ? stored : Float.NaN;
+      inverses[b] = finite && Float.isFinite(inverse) ? inverse : 0;
+    }
+  }
+
   static float extreme(float[] run, int from, int to, Reach reach, float start) {
     int bits = Float.floatToRawIntBits(start);
     for (int i = from; i < to; i++) {

@@ -42,8 +42,8 @@ final class ScaledPanels extends Panels {
         groups.read(worker, operand, from + r, layout.group(), padded, layout.minimums());
         layWeights(groups, steps, out, r * pitch);
       } else {
-        groups.quantize(worker, operand, axis, from + r, padded);
-        layActivations(groups, steps, out, r * pitch);
+        worker.rounded().next(r, layout.group(), layout.zero());
+        layActivations(worker.rounded(), steps, out, r * pitch);
       }
     }
   }
@@ -67,23 +67,23 @@ final class ScaledPanels extends Panels {
     }
   }
 
-  private void layActivations(Groups groups, int steps, float[] out, int at) {
-    byte[] codes = groups.codes();
-    float[] scales = groups.scales();
+  private void layActivations(RoundedRows rounded, int steps, float[] out, int at) {
+    byte[] codes = rounded.codes();
+    float[] scales = rounded.scales();
+    float[] corrections = rounded.corrections();
+    float[] sums = rounded.scaledSums();
     int group = layout.group();
-    int[] sums = groups.sums(group, steps);
     int codeWords = (portable ? NibbleTile.A_WORDS : layout.aWords()) - 3;
-    for (int g = 0; g < steps; g++, at += codeWords + 3) {
+    int first = rounded.groupsAt;
+    for (int g = first; g < first + steps; g++, at += codeWords + 3) {
       if (portable) {
         NibbleTile.multipliers(codes, g * group, out, at);
       } else {
         ByteRuns.groupWords(codes, g * group, group, 0, out, at);
       }
-      int sum = sums[g];
-      float scale = scales[g * group / Ggml.BLOCK];
-      out[at + codeWords] = scale;
-      out[at + codeWords + 1] = Float.intBitsToFloat(-layout.zero() * sum);
-      out[at + codeWords + 2] = scale * (float) sum;
+      out[at + codeWords] = scales[g];
+      out[at + codeWords + 1] = corrections[g];
+      out[at + codeWords + 2] = sums[g];
     }
   }
 }

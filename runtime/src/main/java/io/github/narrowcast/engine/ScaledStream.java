@@ -28,19 +28,17 @@ final class ScaledStream extends AcceleratedStream {
 
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
-    Step step = worker.step;
-    Groups groups = worker.groups;
-    int padded = Axes.roundUp(step.depth, Ggml.BLOCK);
-    groups.quantize(worker, worker.x(), worker.grid.mAxis, step.row + r, padded);
-    layBytes(worker, groups.codes(), x, at);
+    RoundedRows rounded = worker.rounded();
+    rounded.next(r, layout.group(), 0);
+    layBytes(worker, rounded.codes(), rounded.codesAt, x, at);
     int zero = layout.zeros() ? 0 : worker.w().zeroOf(Axes.UNIT, 0);
     x[at + Scaled.X_ZERO] = (float) (layout.lift() + zero);
-    float[] scales = groups.scales();
-    float undoubled = layout.storage() == DType.F4E2M1 ? 0.5f : 1;
+    int groups = worker.step.depth / layout.group();
     int to = at + RowLayout.X_SCALES;
-    for (int i = 0; i < step.depth; i += layout.group()) {
-      x[to++] = undoubled * scales[i / Ggml.BLOCK];
+    FloatRuns.copy(rounded.scales(), rounded.groupsAt, x, to, groups);
+    if (layout.storage() == DType.F4E2M1) {
+      RUNS.rescale(x, to, groups, 0.5f, false); // The loop doubles the codes.
     }
-    RUNS.fill(x, to, RowProducts.PADDING / layout.group(), 0);
+    RUNS.fill(x, to + groups, RowProducts.PADDING / layout.group(), 0);
   }
 }

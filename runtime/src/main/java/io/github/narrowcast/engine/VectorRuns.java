@@ -21,17 +21,22 @@ import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import io.github.narrowcast.Metric;
+import io.github.narrowcast.spi.Lanes;
 import io.github.narrowcast.tile.Tile;
 import io.github.narrowcast.tile.Word;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorMask;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Runs} on the Vector API. */
 final class VectorRuns extends Runs {
   /** Adding this and taking it away rounds to the nearest integer, below 2^22. */
   private static final float ROUNDER = 0x1.8p23f;
+
+  /** The least magnitude that rounds to an infinite f16. */
+  private static final float F16_OVERFLOW = 65520;
 
   private VectorRuns() {}
 
@@ -240,8 +245,6 @@ final class VectorRuns extends Runs {
             .cast(bits.lanewise(XOR, flip).and(mask).max(before).reinterpretAsFloats())
             .intoArray(largest, i);
       }
-    } else if (step == Ggml.BLOCK && count % step == 0) {
-      blockExtremes(run, at, count / step, flip, mask, largest);
     } else if (step % LANES == 0) {
       for (int from = 0, g = 0; from < whole; from += step, g++) {
         IntVector most = IntVector.broadcast(INTS, Float.floatToRawIntBits(largest[g]));
@@ -259,18 +262,34 @@ final class VectorRuns extends Runs {
     }
   }
 
-  /** A constant length leaves no inner loop, whose set-up would cost more than its work. */
-  private static void blockExtremes(
-      float[] run, int at, int blocks, int flip, int mask, float[] largest) {
-    for (int b = 0; b < blocks; b++, at += Ggml.BLOCK) {
-      IntVector most = IntVector.zero(INTS);
-      for (int i = 0; i < Ggml.BLOCK; i += LANES) {
-        IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
-        most = bits.lanewise(XOR, flip).and(mask).max(most);
-      }
-      largest[b] =
-          Float.intBitsToFloat(
-              Math.max(most.reduceLanes(MAX), Float.floatToRawIntBits(largest[b])));
+  @Override
+  void blockExtremes(float[] run, int at, int blocks, Reach reach, float[] largest) {
+    GroupFolds.blockExtremes(run, at, blocks, reach, largest);
+  }
+
+  @Override
+  void blockScales(float[] extremes, int blocks, float code, float[] inverses) {
+    FloatVector codes = FloatVector.broadcast(FLOATS, code);
+    FloatVector ones = FloatVector.broadcast(FLOATS, 1);
+    for (int b = 0; b < blocks; b += Lanes.step()) {
+      FloatVector scale = FloatVector.fromArray(FLOATS, extremes, b).div(codes);
+      FloatVector inverse = ones.div(scale);
+      FloatVector size = scale.abs();
+      // The last place of this number is that of the scale as an f16, so adding it rounds.
+      FloatVector rounder =
+          size.reinterpretAsInts()
+              .and(0x7F800000)
+              .max(0x38800000)
+              .add(13 << 23)
+              .reinterpretAsFloats();
+      IntVector sign = scale.reinterpretAsInts().and(Integer.MIN_VALUE);
+      FloatVector stored =
+          size.add(rounder).sub(rounder).reinterpretAsInts().or(sign).reinterpretAsFloats();
+      VectorMask<Float> finite = size.lt(F16_OVERFLOW);
+      FLOAT_VECTOR.cast(stored.blend(Float.NaN, finite.not())).intoArray(extremes, b);
+      inverse
+          .blend(0, finite.and(inverse.abs().lt(Float.POSITIVE_INFINITY)).not())
+          .intoArray(inverses, b);
     }
   }
 

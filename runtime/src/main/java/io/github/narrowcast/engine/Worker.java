@@ -3,6 +3,7 @@ package io.github.narrowcast.engine;
 import io.github.narrowcast.spi.Role;
 import io.github.narrowcast.spi.RowJob;
 import io.github.narrowcast.tile.RowProducts;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's place in the operands of a call, and its scratch memory, which outlives the call.
@@ -57,6 +58,8 @@ final class Worker implements AutoCloseable {
   @SuppressWarnings("NullAway.Init")
   Grid grid;
 
+  private @Nullable RoundedRows rounded;
+
   /** Whether the first input is w. */
   private boolean swapped;
 
@@ -86,6 +89,14 @@ final class Worker implements AutoCloseable {
 
   Cursor cursor(Role role) {
     return cursors[Plan.index(role)];
+  }
+
+  /** Made on first use, since it needs the Vector API. */
+  RoundedRows rounded() {
+    if (rounded == null) {
+      rounded = new RoundedRows(this);
+    }
+    return rounded;
   }
 
   Operand x() {

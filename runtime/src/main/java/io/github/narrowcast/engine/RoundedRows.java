@@ -1,0 +1,135 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
+import static io.github.narrowcast.spi.Lanes.FLOATS;
+import static io.github.narrowcast.spi.Lanes.INTS;
+import static jdk.incubator.vector.VectorOperators.I2F;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+
+import io.github.narrowcast.Format;
+import io.github.narrowcast.spi.Lanes;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+
+/**
+ * The step's rows of x, rounded to Q8_0, on the vector path. Short rows are rounded several at a
+ * time, so that a vector holds the scales of many blocks.
+ */
+final class RoundedRows {
+  /** The elements that are rounded together, unless one row has more. */
+  private static final int TOGETHER = 2048;
+
+  private static final IntVector LANE_NUMBERS = IntVector.zero(INTS).addIndex(1);
+
+  /** The first code of the current row. */
+  int codesAt;
+
+  /** Its first group. */
+  int groupsAt;
+
+  private final Worker worker;
+  private final Scratch run = new Scratch();
+  private final Scratch scales = new Scratch();
+  private final Scratch sums = new Scratch();
+  private final Scratch scaledSums = new Scratch();
+
+  /** The rows that are rounded already. */
+  private int ready;
+
+  RoundedRows(Worker worker) {
+    this.worker = worker;
+  }
+
+  /**
+   * Moves to a row. Rows are taken in order from 0, each padded with zeros to whole blocks.
+   *
+   * @param group the elements under one scale of w: 16 or 32
+   * @param zero the code of w that stands for zero
+   */
+  void next(int r, int group, int zero) {
+    Step step = worker.step;
+    int padded = Axes.roundUp(step.depth, Ggml.BLOCK);
+    if (r > 0 && r < ready) {
+      codesAt += padded;
+    } else {
+      int rows = Math.clamp(TOGETHER / padded, 1, step.rows - r);
+      round(step.row + r, rows, padded);
+      note(rows * padded, group, zero);
+      ready = r + rows;
+      codesAt = 0;
+    }
+    groupsAt = codesAt >> Integer.numberOfTrailingZeros(group);
+  }
+
+  byte[] codes() {
+    return worker.groups.codes();
+  }
+
+  /** The scale of each group. */
+  float[] scales() {
+    return scales.floats(0);
+  }
+
+  /** The int {@code -zero * sum(codes)} of each group. */
+  float[] corrections() {
+    return sums.floats(0);
+  }
+
+  /** The float {@code scale * sum(codes)} of each group. */
+  float[] scaledSums() {
+    return scaledSums.floats(0);
+  }
+
+  private void round(long row, int rows, int padded) {
+    Grid grid = worker.grid;
+    Operand x = worker.x();
+    int depth = worker.step.depth;
+    if (depth == padded
+        && x.data.isRun(grid.kAxis)
+        && (rows == 1 || x.isDense(grid.mAxis, grid.kAxis, depth, depth))) {
+      long index = x.data.index(grid.mAxis, row, grid.kAxis, worker.step.k);
+      worker.groups.quantize(Format.Q8_0, x.data.run(), (int) index, rows * padded);
+      return;
+    }
+    float[] values = run.floats(rows * padded);
+    for (int r = 0; r < rows; r++) {
+      long index = x.data.index(grid.mAxis, row + r, grid.kAxis, worker.step.k);
+      x.data.read(index, x.stride(grid.kAxis), depth, values, r * padded);
+      RUNS.fill(values, r * padded + depth, padded - depth, 0);
+    }
+    worker.groups.quantize(Format.Q8_0, values, 0, rows * padded);
+  }
+
+  private void note(int count, int group, int zero) {
+    int groups = count / group;
+    GroupFolds.byteSums(codes(), count, group, sums.floats(count / 8));
+    note(
+        worker.groups.scales(),
+        groups,
+        group == Ggml.BLOCK ? 0 : 1,
+        zero,
+        scales.floats(groups),
+        corrections(),
+        scaledSums.floats(groups));
+  }
+
+  private static void note(
+      float[] blockScales,
+      int groups,
+      int shift,
+      int zero,
+      float[] scales,
+      float[] sums,
+      float[] scaledSums) {
+    IntVector order = LANE_NUMBERS.lanewise(LSHR, shift);
+    for (int g = 0; g < groups; g += Lanes.step()) {
+      IntVector bits = FloatVector.fromArray(FLOATS, blockScales, g >> shift).reinterpretAsInts();
+      FloatVector scale = FLOAT_VECTOR.cast(order.selectFrom(bits).reinterpretAsFloats());
+      IntVector sum = FloatVector.fromArray(FLOATS, sums, g).reinterpretAsInts();
+      scale.intoArray(scales, g);
+      FLOAT_VECTOR.cast(sum.mul(-zero).reinterpretAsFloats()).intoArray(sums, g);
+      scale.mul(sum.convert(I2F, 0)).intoArray(scaledSums, g);
+    }
+  }
+}

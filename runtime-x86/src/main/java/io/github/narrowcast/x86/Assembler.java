@@ -103,6 +103,15 @@ final class Assembler implements CodeWriter {
     return new Reg(SPARE[sparesTaken++]);
   }
 
+  /** Takes a register for the lowest bits of a number, and shifts them out of it. */
+  Reg takeField(Reg fields, int bits) {
+    Reg field = register();
+    move(field, fields);
+    and(field, (1 << bits) - 1);
+    shiftRight(fields, bits);
+    return field;
+  }
+
   /** The routine's own stack memory. */
   Mem locals() {
     return RSP.at(0);

@@ -92,6 +92,14 @@ abstract class BatchLoop {
     return vector * MAX_ROWS;
   }
 
+  /** Adds up and stores the sums of each vector. */
+  final void storeEach(Op add, Reg[][] sums) {
+    for (int v = 0; v < vectors; v++) {
+      simd.addUp(add, sums[v]);
+      store(place(v), sums[v]);
+    }
+  }
+
   /** Stores what {@link Simd#addUp} left of a batch's sums. */
   final void store(int place, Reg[] sums) {
     Mem first = results.at(place * Float.BYTES);

@@ -74,18 +74,10 @@ final class ColumnsLoop {
     return ((long) vectors << FIELD | depth) << FIELD | columns;
   }
 
-  private Reg nextCount(Reg counts) {
-    Reg count = asm.register();
-    asm.move(count, counts);
-    asm.and(count, (1 << FIELD) - 1);
-    asm.shiftRight(counts, FIELD);
-    return count;
-  }
-
   void write() {
     Reg vectors = asm.number(5);
-    Reg columns = nextCount(vectors);
-    Reg depth = nextCount(vectors);
+    Reg columns = asm.takeField(vectors, FIELD);
+    Reg depth = asm.takeField(vectors, FIELD);
     int rows = FOUR * words.length;
     asm.add(x, asm.pointer(0));
     asm.add(sums, asm.pointer(1));

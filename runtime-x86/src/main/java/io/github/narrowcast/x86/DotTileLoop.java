@@ -36,7 +36,8 @@ final class DotTileLoop extends TileLoop {
     return target.hasVnni() || word != Word.BYTES ? 6 : 4;
   }
 
-  void write() {
+  @Override
+  void multiply() {
     start();
     prefetchNextC();
     loop(UNROLL);

@@ -179,9 +179,6 @@ final class FloatBlocksLoop extends BatchLoop {
 
   @Override
   void finish() {
-    for (int v = 0; v < vectors; v++) {
-      simd.addUp(Op.VADDPS, sums[v]);
-      store(place(v), sums[v]);
-    }
+    storeEach(Op.VADDPS, sums);
   }
 }

@@ -94,6 +94,7 @@ final class NativeCall {
       long last,
       long rows,
       long bytes,
+      long stride,
       float[] x,
       long[] starts,
       float[] results,
@@ -101,7 +102,8 @@ final class NativeCall {
       float[] sides) {
     try {
       ROWS.handle(memory)
-          .invokeExact(routine, xAt, last, rows, bytes, 0L, 0L, x, starts, results, memory, sides);
+          .invokeExact(
+              routine, xAt, last, rows, bytes, 0L, stride, x, starts, results, memory, sides);
     } catch (Throwable e) {
       throw NativeCode.unchecked(e);
     }

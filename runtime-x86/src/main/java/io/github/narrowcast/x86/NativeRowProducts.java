@@ -12,6 +12,11 @@ final class NativeRowProducts implements RowProducts {
   /** Longer rows push x out of the first-level cache, and then do better with hints. */
   private static final int STREAMED_BYTES = 4096;
 
+  /**
+   * Shorter rows make one stream even if a batch takes neighbours, whose sums are stored at once.
+   */
+  private static final int SHORT_BYTES = 256;
+
   /** By the number of vectors, from 1. */
   final RowRoutine[] routines;
 
@@ -50,6 +55,13 @@ final class NativeRowProducts implements RowProducts {
               (int) bytes.storage().length(1L),
               ByteRowsLoop.maxVectors(target, bytes),
               (simd, vectors, streams) -> new ByteRowsLoop(simd, bytes, vectors).write(streams));
+      case RowLayout.Ints ints ->
+          new NativeRowProducts(
+              target,
+              layout,
+              1,
+              IntRowsLoop.MAX_VECTORS,
+              (simd, vectors, streams) -> new IntRowsLoop(simd, ints, vectors).write(streams));
       case RowLayout.Floats floats ->
           new NativeRowProducts(
               target,
@@ -100,6 +112,7 @@ final class NativeRowProducts implements RowProducts {
       int vectors,
       Object memory,
       long[] starts,
+      long stride,
       int rows,
       int count,
       float[] sides,
@@ -118,10 +131,8 @@ final class NativeRowProducts implements RowProducts {
     Checks.span("sides", 0, layout.sideWords(count), sides.length);
     long xAt = (long) first * PITCH * Float.BYTES;
     boolean streams =
-        vectors == 1
-            && bytes <= STREAMED_BYTES
-            && starts[rows - 1] - starts[0] == (rows - 1L) * bytes;
+        vectors == 1 && stride == bytes && bytes >= SHORT_BYTES && bytes <= STREAMED_BYTES;
     (streams ? streaming : routines[vectors - 1])
-        .call(x, xAt, memory, starts, rows, bytes, sides, results);
+        .call(x, xAt, memory, starts, stride, rows, bytes, sides, results);
   }
 }

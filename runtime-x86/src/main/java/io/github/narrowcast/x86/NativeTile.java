@@ -106,26 +106,51 @@ final class NativeTile implements Tile {
       int rows,
       int steps,
       boolean add) {
+    multiplyPanels(a, aAt, aStride, b, bAt, 0, 1, c, cAt, cStride, rows, steps, add);
+  }
+
+  @Override
+  public void multiplyPanels(
+      float[] a,
+      int aAt,
+      int aStride,
+      float[] b,
+      int bAt,
+      int bStride,
+      int panels,
+      Object c,
+      int cAt,
+      int cStride,
+      int rows,
+      int steps,
+      boolean add) {
     Checks.count("rows", rows, 1, maxRows);
     Checks.count("steps", steps, 1, Integer.MAX_VALUE);
+    Checks.count("panels", panels, 1, Integer.MAX_VALUE);
     Checks.count("aStride", aStride, 0, Integer.MAX_VALUE);
+    Checks.count("bStride", bStride, 0, Integer.MAX_VALUE);
     Checks.count("cStride", cStride, 0, Integer.MAX_VALUE);
     Checks.span("a", aAt, (rows - 1L) * aStride + (long) steps * aStep, a.length);
-    Checks.span("b", bAt, (long) steps * bStep, b.length);
-    Checks.span("c", cAt, (rows - 1L) * cStride + columns, NativeCall.byteSize(c) / WORD);
-
-    for (long done = 0; done < steps; done += stepsPerCall) {
-      NativeCall.three(
-          routine(rows, add || done > 0).address(),
-          (aAt + done * aStep) * WORD,
-          aStride * WORD,
-          (bAt + done * bStep) * WORD,
-          cAt * WORD,
-          cStride * WORD,
-          Math.min(steps - done, stepsPerCall),
-          a,
-          b,
-          c);
+    Checks.span("b", bAt, (panels - 1L) * bStride + (long) steps * bStep, b.length);
+    Checks.span(
+        "c", cAt, (rows - 1L) * cStride + (long) panels * columns, NativeCall.byteSize(c) / WORD);
+    int together =
+        (long) panels * steps <= stepsPerCall ? panels : Math.max(1, stepsPerCall / steps);
+    for (long p = 0; p < panels; p += together) {
+      for (long done = 0; done < steps; done += stepsPerCall) {
+        NativeCall.three(
+            routine(rows, add || done > 0).address(),
+            (aAt + done * aStep) * WORD,
+            aStride * WORD,
+            (bAt + p * bStride + done * bStep) * WORD,
+            (cAt + p * columns) * WORD,
+            cStride * WORD,
+            TileLoop.counts(
+                Math.min(steps - done, stepsPerCall), Math.min(panels - p, together), bStride),
+            a,
+            b,
+            c);
+      }
     }
   }
 }

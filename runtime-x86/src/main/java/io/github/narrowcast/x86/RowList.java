@@ -4,6 +4,7 @@ import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
 import static io.github.narrowcast.x86.Assembler.RAX;
 
 import io.github.narrowcast.tile.BlockLayout;
+import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
@@ -130,18 +131,20 @@ final class RowList {
     Reg lastStart = asm.number(1);
     Reg rows = asm.number(2);
     Reg row = asm.number(4);
-    Reg starts = asm.number(5);
+    Reg step = asm.number(5);
     asm.store(endOfRows, rows);
-    asm.move(starts, asm.pointer(1));
     asm.move(row, 0);
-    int loop = asm.loop();
-    asm.move(RAX, starts.at(row, Long.BYTES));
-    asm.clamp(RAX, lastStart);
-    asm.add(RAX, asm.pointer(3));
-    asm.store(address(row, 0), RAX);
-    asm.add(row, 1);
-    asm.repeatIf(loop, row, Condition.BELOW, rows);
-
+    int listed = asm.skipIf(step, Condition.EQUAL, (int) RowProducts.LISTED);
+    asm.move(RAX, asm.pointer(1));
+    locate(RAX.at(0), lastStart);
+    asm.subtract(RAX, step);
+    each(row, rows, () -> asm.add(RAX, step));
+    int done = asm.skip();
+    asm.land(listed);
+    asm.move(step, asm.pointer(1));
+    each(row, rows, () -> locate(step.at(row, Long.BYTES), lastStart));
+    asm.move(step, bytes);
+    asm.land(done);
     // The last row fills up its batch. What follows is only fetched: a guess at the next call.
     for (int r = 0; r < batch - 1; r++) {
       asm.store(address(row, r), RAX);
@@ -149,8 +152,23 @@ final class RowList {
     asm.add(row, batch - 1);
     asm.and(row, -batch);
     for (int r = 0; r < ROWS_AHEAD; r++) {
-      asm.add(RAX, bytes);
+      asm.add(RAX, step);
       asm.store(address(row, r), RAX);
     }
+  }
+
+  private void locate(Mem start, Reg lastStart) {
+    asm.move(RAX, start);
+    asm.clamp(RAX, lastStart);
+    asm.add(RAX, asm.pointer(3));
+  }
+
+  /** Stores for each row the address that a body leaves in RAX. */
+  private void each(Reg row, Reg rows, Runnable body) {
+    int loop = asm.loop();
+    body.run();
+    asm.store(address(row, 0), RAX);
+    asm.add(row, 1);
+    asm.repeatIf(loop, row, Condition.BELOW, rows);
   }
 }

@@ -47,7 +47,8 @@ final class ScaledTileLoop extends TileLoop {
     return target.hasVnni() || layout.bits() == 4 ? 6 : 4;
   }
 
-  void write() {
+  @Override
+  void multiply() {
     if (!add) {
       clearC();
     }

@@ -1,5 +1,8 @@
 package io.github.narrowcast.x86;
 
+import static io.github.narrowcast.x86.Assembler.RAX;
+
+import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 
@@ -7,7 +10,7 @@ import io.github.narrowcast.x86.Operand.Reg;
  * The arguments that all tile routines take, and the addresses made of them.
  *
  * <p>The pointers are A, B and C. The numbers are the offset and the row stride of A, the offset of
- * B, the offset and the row stride of C, all in bytes, and then the steps.
+ * B, the offset and the row stride of C, all in bytes, and then {@link #counts}.
  */
 abstract class TileLoop {
   /** How far ahead of the loads B is fetched, in bytes. */
@@ -15,6 +18,9 @@ abstract class TileLoop {
 
   /** An address reaches three rows from one register: at 0, 1 and 2 strides. */
   private static final int ROWS_PER_BASE = 3;
+
+  /** The bits of the steps in {@link #counts}, and of the panels. */
+  private static final int FIELD = 16;
 
   final Simd simd;
   final Assembler asm;
@@ -45,6 +51,41 @@ abstract class TileLoop {
     cBases = bases(asm.number(3), asm.pointer(2), cStride);
     panel = asm.number(2);
     asm.add(panel, asm.pointer(1));
+  }
+
+  /** Three numbers in one, as there are only six. The stride of the panels counts words. */
+  static long counts(long steps, long panels, long panelStride) {
+    return (panelStride << FIELD | panels) << FIELD | steps;
+  }
+
+  /** Multiplies A by the current panel. */
+  abstract void multiply();
+
+  final void write() {
+    Reg panelStride = steps;
+    Reg allSteps = asm.takeField(panelStride, FIELD);
+    Reg panels = asm.takeField(panelStride, FIELD);
+    Mem stride = asm.locals();
+    asm.store(stride, panelStride);
+    Reg firstA = asm.register();
+    Reg nextPanel = asm.register();
+    asm.move(firstA, aBases[0]);
+    int loop = asm.loop();
+    asm.move(RAX, stride);
+    asm.address(nextPanel, panel.at(RAX, Integer.BYTES));
+    asm.move(steps, allSteps);
+    multiply();
+    asm.move(panel, nextPanel);
+    asm.subtract(aBases[0], firstA);
+    for (int i = 1; i < aBases.length; i++) {
+      asm.subtract(aBases[i], aBases[0]);
+    }
+    asm.move(aBases[0], firstA);
+    for (Reg base : cBases) {
+      asm.add(base, panelRowBytes());
+    }
+    asm.add(panels, -1);
+    asm.repeatIf(loop, panels, Condition.NOT_BELOW, 1);
   }
 
   /** The vectors across a panel. */

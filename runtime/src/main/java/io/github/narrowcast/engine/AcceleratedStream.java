@@ -103,14 +103,20 @@ abstract class AcceleratedStream extends Streaming {
             & -4;
 
     long[] starts = worker.starts;
+    boolean even = form == Form.IN_PLACE && w.data.binding.isLinear(nAxis);
     for (int j = 0; j < step.columns; j += most) {
       int rows = Math.min(most, step.columns - j);
-      Object memory = stage(worker, w, nAxis, step.column + j, rows, form, worker.wBlock, starts);
-      toBytes(w.slot(), starts, rows);
+      // Two starts tell those of all rows that are evenly spaced.
+      int located = even ? 2 : rows;
+      Object memory =
+          stage(worker, w, nAxis, step.column + j, located, form, worker.wBlock, starts);
+      toBytes(w.slot(), starts, located);
+      long stride = even && rows > 1 ? starts[1] - starts[0] : RowProducts.LISTED;
       float[] sides = sides(worker, step.column + j, rows);
       for (int r = 0, left = passes; left > 0; left--) {
         int vectors = Math.ceilDiv(step.rows - r, left);
-        products.multiply(x, r, vectors, memory, starts, rows, step.depth, sides, worker.results);
+        products.multiply(
+            x, r, vectors, memory, starts, stride, rows, step.depth, sides, worker.results);
         for (int v = 0; v < vectors; v++, r++) {
           combine(worker, r, v, r * step.pitch + j, rows);
         }

@@ -51,6 +51,9 @@ final class AcceleratedStreams {
     if (plan.multipliesBytes()) {
       return new ByteRowStream(accelerator, plan, x, w);
     }
+    if (x.intRuns && w.intRuns) {
+      return new IntRowStream(accelerator, w.dtype);
+    }
     if (x.quantized) {
       return w.format != null
           ? new BlockStream(accelerator, w.format)
@@ -62,8 +65,8 @@ final class AcceleratedStreams {
 
   /** Likewise, but only if it is faster than laying w out in panels. */
   @Nullable Schedule fewRows(Grid grid) {
-    AcceleratedStream stream = grid.m <= Long.getLong("mr", mostRows(grid.k)) ? rows(grid) : null;
-    if (stream == null || (w.format == null && !x.quantized)) {
+    AcceleratedStream stream = grid.m <= mostRows(grid.k) ? rows(grid) : null;
+    if (stream == null || !x.quantized) {
       return stream;
     }
     return Math.ceilDiv(grid.m, stream.vectors()) <= mostPasses(stream) ? stream : null;
@@ -79,12 +82,17 @@ final class AcceleratedStreams {
     }
     if (plan.multipliesBytes()) {
       boolean sumsW = plan.slot(Slot.zeroOf(x.role)) != null;
-      return Math.clamp(depth / (sumsW ? 24 : 8), 24, 512);
+      return Math.clamp(depth / (sumsW ? 40 : 24), 24, 160);
     }
     if (plan.multipliesBf16() && accelerator.multipliesBf16()) {
-      return w.dtype == DType.BF16 ? 28 : 16;
+      return w.dtype == DType.BF16 ? 24 : 20;
     }
-    return w.dtype.bits() >= 16 ? Math.clamp(depth / 8, 32, 256) : Math.clamp(depth / 32, 24, 64);
+    if (w.format != null || w.dtype.bits() <= 8) {
+      boolean cheap = w.format != null ? w.format.codeBits() % 4 == 0 : w.isNibbles();
+      return cheap ? Math.clamp(depth / 12, 24, 96) : Math.clamp(depth / 32, 24, 64);
+    }
+    // The stream multiplies two shorts at a time, and the tile one.
+    return w.dtype == DType.I16 && depth >= 128 ? Long.MAX_VALUE : Math.clamp(depth / 8, 32, 256);
   }
 
   /**
@@ -95,9 +103,7 @@ final class AcceleratedStreams {
     if (w.format == null) {
       return 24;
     }
-    if (!x.quantized) {
-      return 50;
-    }
+
     int most = stream.vectors() == 1 ? 4 : 12;
     return w.storage.blockLength() > Ggml.BLOCK ? 2 * most : most;
   }

@@ -2,12 +2,13 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
+import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Tile;
 import io.github.narrowcast.tile.Word;
 import java.util.Arrays;
 
 /**
- * Panels of two bf16 values to a word: term {@code s} of the stretch and term {@code s + steps}.
+ * Panels of two neighbouring bf16 values to a word.
  *
  * <p>The tile flushes subnormals, so the smallest exponent of each block and panel is noted. Where
  * they allow a subnormal input, product or sum, the words are split again for the float tile.
@@ -40,18 +41,20 @@ final class Bf16Panels extends WordPanels {
   void readAlong(
       Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
     Step step = worker.step;
+    if (operand.slot().dtype == DType.BF16 && operand.liesInWords()) {
+      operand.readWords(axis, from, rows, out);
+      return;
+    }
     int most = Math.max(1, Streaming.CACHED / 4 / step.depth);
     float[] values = worker.raw.floats(2 * most * pitch);
     for (int first = 0; first < rows; first += most) {
       int count = Math.min(most, rows - first);
       operand.read(
           axis, from + first, count, worker.grid.kAxis, step.k, step.depth, values, 0, 2 * pitch);
-      for (int r = 0; r < count; r++) {
-        if (step.depth < 2 * pitch) {
-          values[2 * r * pitch + step.depth] = 0;
-        }
-        HalfRuns.zipHalves(values, 2 * r * pitch, pitch, pitch, out, (first + r) * pitch);
+      for (int r = 0; step.depth < 2 * pitch && r < count; r++) {
+        values[2 * r * pitch + step.depth] = 0;
       }
+      HalfRuns.pairHalves(values, 0, 16, out, first * pitch, count * pitch);
     }
   }
 
@@ -67,22 +70,18 @@ final class Bf16Panels extends WordPanels {
       float[] out,
       int pitch) {
     Step step = worker.step;
-    int kAxis = worker.grid.kAxis;
-    int steps = wWords(step.depth);
-    int half = words * pitch;
-    int upper = Math.min(words, step.depth - steps - word);
-    float[] values = worker.raw.floats(2 * half);
-    operand.read(kAxis, step.k + word, words, axis, from, count, values, 0, pitch);
-    if (upper > 0) {
-      operand.read(kAxis, step.k + steps + word, upper, axis, from, count, values, half, pitch);
+    int rows = Math.min(2 * words, step.depth - 2 * word);
+    float[] values = worker.raw.floats(2 * words * pitch);
+    operand.read(worker.grid.kAxis, step.k + 2L * word, rows, axis, from, count, values, 0, pitch);
+    Arrays.fill(values, rows * pitch, 2 * words * pitch, 0);
+    for (int s = 0; s < words; s++) {
+      HalfRuns.zipHalves(values, 2 * s * pitch, pitch, pitch, out, s * pitch);
     }
-    Arrays.fill(values, half + upper * pitch, 2 * half, 0);
-    HalfRuns.zipHalves(values, 0, half, half, out, 0);
   }
 
   @Override
-  void noteX(Worker worker, Block block, float[] x) {
-    int exponent = HalfRuns.leastExponent(x, 0, worker.step.rows * block.xWords);
+  void noteX(Worker worker, Block block) {
+    int exponent = HalfRuns.leastExponent(block.x, block.xAt, worker.step.rows * block.xWords);
     note(worker, exponent, worker.rowNotes.floats(0), block.firstRow);
   }
 
@@ -100,7 +99,7 @@ final class Bf16Panels extends WordPanels {
   @Override
   void multiply(Worker worker, Block block) {
     super.multiply(worker, block);
-    for (int p = 0; p * tile.columns() < worker.step.columns; p++) {
+    for (int p = 0; p < block.panelCount; p++) {
       if (!isSafe(worker, block, p)) {
         multiplyExactly(worker, block, p);
       }
@@ -108,9 +107,14 @@ final class Bf16Panels extends WordPanels {
   }
 
   @Override
-  void multiply(Worker worker, Block block, int r, int rows, int p) {
-    if (isSafe(worker, block, p)) {
-      super.multiply(worker, block, r, rows, p);
+  void multiply(Worker worker, Block block, int r, int rows, int p, int end) {
+    for (int next = p; next <= end; next++) {
+      if (next == end || !isSafe(worker, block, next)) {
+        if (p < next) {
+          super.multiply(worker, block, r, rows, p, next);
+        }
+        p = next + 1;
+      }
     }
   }
 
@@ -124,11 +128,11 @@ final class Bf16Panels extends WordPanels {
     Step step = worker.step;
     int steps = block.steps;
     int width = exact.columns();
-    Block.Sums sums = block.sums(p * tile.columns());
+    Sums sums = block.sums(p * tile.columns());
     float[] x = worker.raw.floats(2 * Blocked.BLOCK_ROWS * steps);
     float[] w = worker.slab.floats(2 * steps * width);
     for (int r = 0; r < step.rows; r++) {
-      HalfRuns.splitHalves(worker.xBlock.floats(0), r * steps, steps, x, 2 * r * steps, steps);
+      HalfRuns.splitHalves(block.x, block.xAt + r * steps, steps, x, 2 * r * steps, steps);
     }
     for (int j = 0; j < tile.columns(); j += width) {
       for (int s = 0; s < steps; s++) {

@@ -24,8 +24,10 @@ final class Block {
   /** Where the notes of the first column are. */
   int notesAt;
 
-  /** The sums in scratch memory. */
-  final Sums kept = new Sums();
+  /** The panels across the task, and the words from one to the next in an array. */
+  int panelCount;
+
+  int panelWords;
 
   /** The sums that are made in the output itself, and so need no finishing. */
   final Sums direct = new Sums();
@@ -40,26 +42,10 @@ final class Block {
 
   private @Nullable PackedPanels packed;
   private int firstPanel;
-  private int panelOffset;
+  private int wholePanels;
 
-  /** Rows of sums, from the block's first row and the task's first column. */
-  static final class Sums {
-    /** A {@code float[]} of words, or an {@code int[]}. */
-    Object array = NONE;
-
-    int at;
-    int pitch;
-
-    void locate(Object array, int at, int pitch) {
-      this.array = array;
-      this.at = at;
-      this.pitch = pitch;
-    }
-
-    int index(int row, int column) {
-      return at + row * pitch + column;
-    }
-  }
+  /** The words before this stretch of k in a packed panel. */
+  private int stretchAt;
 
   Block(Worker worker) {
     this.worker = worker;
@@ -78,9 +64,12 @@ final class Block {
     firstRow = row;
     xWords = panels.xWords(step.depth);
     steps = Math.ceilDiv(step.depth, panels.termsPerStep());
-    int words = packed == null ? panels.wWords(step.depth) : panels.wWords((int) step.k);
-    panelOffset = words * panels.tile.columns();
-    kept.locate(worker.sums.floats(0), sumsAt, step.pitch);
+    int width = panels.tile.columns();
+    panelCount = Math.ceilDiv(step.columns, width);
+    wholePanels = step.columns / width;
+    panelWords = packed == null ? panels.wWords(step.depth) * width : packed.words();
+    stretchAt = packed == null ? 0 : panels.wWords((int) step.k) * width;
+    worker.kept.locate(worker.sums.floats(0), sumsAt, step.pitch);
     directColumns = 0;
     if (outputTakesSums(step)) {
       Grid grid = worker.grid;
@@ -88,7 +77,7 @@ final class Block {
       long index = y.data.index(grid.mAxis, step.row, grid.nAxis, step.column);
       direct.locate(
           y.data.binding.memory, (int) index, step.rows == 1 ? 0 : (int) y.stride(grid.mAxis));
-      directColumns = step.columns & -panels.tile.columns();
+      directColumns = wholePanels * width;
     }
   }
 
@@ -109,20 +98,28 @@ final class Block {
   void release() {
     packed = null;
     x = NONE;
-    direct.array = NONE;
+    direct.release();
   }
 
   /** The sums of a column. */
   Sums sums(int column) {
-    return column < directColumns ? direct : kept;
+    return column < directColumns ? direct : worker.kept;
+  }
+
+  /** The end of the panels from {@code p} on that one call takes: whole ones in one array. */
+  int endOfRun(int p) {
+    if (p == wholePanels) {
+      return p + 1;
+    }
+    return packed == null ? wholePanels : Math.min(wholePanels, p + packed.sharing(firstPanel + p));
   }
 
   float[] panel(int p) {
-    return packed == null ? worker.wBlock.floats(0) : packed.panels()[firstPanel + p];
+    return packed == null ? worker.wBlock.floats(0) : packed.array(firstPanel + p);
   }
 
   int panelAt(int p) {
-    return packed == null ? p * panelOffset : panelOffset;
+    return packed == null ? p * panelWords : packed.at(firstPanel + p) + stretchAt;
   }
 
   /** What {@link Panels#noteW} keeps for each column. */

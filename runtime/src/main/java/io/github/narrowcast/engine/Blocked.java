@@ -60,7 +60,10 @@ final class Blocked implements Schedule {
     int pitch = Axes.roundUp((int) columns, Math.max(tile.columns(), 16));
     long loops = Axes.volume(grid.sizes, grid.loopAxes);
     boolean onePass = loops == 1 && grid.k <= panels.depth;
-    int blockRows = blockRows(worker);
+    // Wide sums are finished sooner, while they are still cached.
+    int blockRows = grid.n >= 256 && 12 % tile.rows() == 0 ? 12 : BLOCK_ROWS;
+    // Rows of x that are transposed are read in strips of several cache lines.
+    int stripRows = transposesX(worker) ? BLOCK_ROWS * panels.termsPerStep() : blockRows;
     int keptRows = onePass ? Math.min(rows, blockRows) : rows;
     worker.sums.floats((Axes.roundUp(keptRows, tile.rows()) + 4) * pitch);
     Block block = worker.block;
@@ -80,9 +83,15 @@ final class Blocked implements Schedule {
           }
           for (int i = 0; i < rows; i += blockRows) {
             step.row = row + i;
+            if (i % stripRows == 0) {
+              step.rows = Math.min(stripRows, rows - i);
+              packX(worker, block);
+            } else {
+              block.xAt += blockRows * block.xPitch;
+            }
             step.rows = Math.min(blockRows, rows - i);
             block.next(step, i, onePass ? 0 : i * pitch);
-            packX(worker, block);
+            panels.noteX(worker, block);
             panels.multiply(worker, block);
             if (last) {
               panels.settle(worker, block);
@@ -102,7 +111,7 @@ final class Blocked implements Schedule {
     if (done < step.columns) {
       worker.finisher.finish(
           worker.sums.floats(0),
-          block.kept.index(0, done),
+          worker.kept.index(0, done),
           step.pitch,
           step.row,
           step.rows,
@@ -111,12 +120,9 @@ final class Blocked implements Schedule {
     }
   }
 
-  /** Wide sums are finished sooner, while they are still cached, unless x must be transposed. */
-  private int blockRows(Worker worker) {
-    Grid grid = worker.grid;
-    boolean few =
-        grid.n >= 256 && 12 % tile.rows() == 0 && !worker.x().liesAcross(grid.mAxis, grid.kAxis);
-    return few ? 12 : BLOCK_ROWS;
+  private boolean transposesX(Worker worker) {
+    return panels instanceof WordPanels
+        && worker.x().liesAcross(worker.grid.mAxis, worker.grid.kAxis);
   }
 
   /** Lays the step's rows of x out back to back, unless so few panels can read them in place. */
@@ -134,22 +140,23 @@ final class Blocked implements Schedule {
       block.xPitch = step.rows == 1 ? 0 : (int) x.stride(grid.mAxis);
       return;
     }
-    int words = block.xWords;
-    float[] out = worker.xBlock.floats(BLOCK_ROWS * words);
+    int words = panels.xWords(step.depth);
+    float[] out = worker.xBlock.floats(Axes.roundUp(step.rows, BLOCK_ROWS) * words);
     block.x = out;
     block.xAt = 0;
     block.xPitch = words;
-    if (step.rows >= 4
-        && panels instanceof WordPanels across
-        && x.liesAcross(grid.mAxis, grid.kAxis)) {
-      float[] slab = worker.slab.floats(words * BLOCK_ROWS);
+    if (step.rows >= 4 && transposesX(worker)) {
       int pitch = Axes.roundUp(step.rows, 16);
-      across.readAcross(worker, x, grid.mAxis, step.row, step.rows, 0, words, slab, pitch);
-      RUNS.transpose(slab, 0, pitch, words, step.rows, out, 0, words, worker.staging);
+      float[] slab = worker.slab.floats(SLAB_ROWS * pitch);
+      for (int s = 0; s < words; s += SLAB_ROWS) {
+        int count = Math.min(SLAB_ROWS, words - s);
+        ((WordPanels) panels)
+            .readAcross(worker, x, grid.mAxis, step.row, step.rows, s, count, slab, pitch);
+        RUNS.transpose(slab, 0, pitch, count, step.rows, out, s, words, worker.staging);
+      }
     } else {
       panels.readAlong(worker, x, grid.mAxis, step.row, step.rows, out, words);
     }
-    panels.noteX(worker, block, out);
   }
 
   /** Lays the step's columns of w out as panels, back to back, with zeros past the last column. */

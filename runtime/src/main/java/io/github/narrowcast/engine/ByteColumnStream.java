@@ -70,9 +70,8 @@ final class ByteColumnStream extends Streaming {
     multiplyCopy(worker, vectors, depth);
 
     if (xHasZero || w.zero.present || layout.lift() != 0) {
-      worker.block.kept.locate(sums, 0, step.pitch);
-      ZeroPoints.removeZeros(
-          worker, worker.block.kept, 0, step.columns, sums, wSums, -layout.lift());
+      worker.kept.locate(sums, 0, step.pitch);
+      ZeroPoints.removeZeros(worker, worker.kept, 0, step.columns, sums, wSums, -layout.lift());
     }
   }
 

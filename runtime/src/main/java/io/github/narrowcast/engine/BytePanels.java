@@ -45,6 +45,11 @@ final class BytePanels extends WordPanels {
       Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
     Step step = worker.step;
     int shift = shift(worker, operand);
+    if (operand.liesInWords()) {
+      operand.readWords(axis, from, rows, out);
+      RawWords.flip(out, rows * pitch, shift * 0x01010101);
+      return;
+    }
     byte[] bytes = worker.raw.bytes(4 * rows * pitch);
     operand.readBytes(axis, from, rows, worker.grid.kAxis, step.k, step.depth, bytes, 4 * pitch, 0);
     for (int r = 0; step.depth < 4 * pitch && r < rows; r++) {
@@ -77,11 +82,11 @@ final class BytePanels extends WordPanels {
   }
 
   @Override
-  void noteX(Worker worker, Block block, float[] x) {
+  void noteX(Worker worker, Block block) {
     float[] sums = worker.rowNotes.floats(0);
     for (int r = 0; wHasZero && r < worker.step.rows; r++) {
       int before = worker.step.first ? 0 : Float.floatToRawIntBits(sums[block.firstRow + r]);
-      int sum = ByteRuns.sumUnsigned(x, r * block.xWords, block.xWords);
+      int sum = ByteRuns.sumUnsigned(block.x, block.xAt + r * block.xPitch, block.xWords);
       sums[block.firstRow + r] = Float.intBitsToFloat(before + sum);
     }
   }

@@ -20,10 +20,11 @@ final class ExactPanels extends FloatPanels {
     float[] partial = worker.slab.floats(height * step.pitch);
     for (int r = 0; r < step.rows; r += height) {
       int rows = Math.min(height, step.rows - r);
-      for (int p = 0; p * tile.columns() < step.columns; p++) {
-        run(worker, block, r, rows, p, partial, p * tile.columns(), step.pitch, false);
+      for (int p = 0, end; p < block.panelCount; p = end) {
+        end = block.endOfRun(p);
+        run(worker, block, r, rows, p, end, partial, p * tile.columns(), step.pitch, false);
       }
-      int at = block.kept.index(r, 0);
+      int at = worker.kept.index(r, 0);
       RUNS.addAsInts(partial, 0, worker.sums.floats(0), at, rows * step.pitch, !step.first);
     }
   }

@@ -8,11 +8,12 @@ import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.MIN;
 
+import io.github.narrowcast.spi.Shuffles;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 
-/** Moves bf16 values into and out of words, on the vector path. */
+/** Moves 16-bit values into and out of words, on the vector path. */
 final class HalfRuns {
   private HalfRuns() {}
 
@@ -25,6 +26,19 @@ final class HalfRuns {
       FLOAT_VECTOR
           .cast(low.lanewise(LSHR, 16).or(high.and(0xFFFF0000)).reinterpretAsFloats())
           .intoArray(words, wordAt + i);
+    }
+  }
+
+  /**
+   * Packs 16 bits of neighbours, from bit {@code low} up, into words, which may be where they lie.
+   */
+  static void pairHalves(float[] values, int at, int low, float[] words, int wordAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      IntVector a = FloatVector.fromArray(FLOATS, values, at + 2 * i).reinterpretAsInts();
+      IntVector b = FloatVector.fromArray(FLOATS, values, at + 2 * i + LANES).reinterpretAsInts();
+      IntVector evens = Shuffles.EVENS.selectFrom(a, b).lanewise(LSHR, low).and(0xFFFF);
+      IntVector odds = Shuffles.ODDS.selectFrom(a, b).lanewise(LSHR, low).lanewise(LSHL, 16);
+      FLOAT_VECTOR.cast(evens.or(odds).reinterpretAsFloats()).intoArray(words, wordAt + i);
     }
   }
 

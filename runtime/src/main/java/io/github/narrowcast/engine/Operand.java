@@ -202,6 +202,28 @@ final class Operand {
   }
 
   /**
+   * Whether rows of the step's stretch of k are whole words of 8-bit or 16-bit codes, side by side.
+   */
+  boolean liesInWords() {
+    int bits = slot().dtype.bits();
+    return stride(worker.grid.kAxis) == 1
+        && bits >= 8
+        && worker.step.depth * bits % Integer.SIZE == 0;
+  }
+
+  /** Copies rows that {@link #liesInWords}, unchanged and back to back. */
+  void readWords(int rowAxis, long row, int rows, float[] out) {
+    Step step = worker.step;
+    int kAxis = worker.grid.kAxis;
+    int words = step.depth * slot().dtype.bits() / Integer.SIZE;
+    int together = isDense(rowAxis, kAxis, step.depth, step.depth) ? rows : 1;
+    for (int r = 0; r < rows; r += together) {
+      long index = data.index(rowAxis, row + r, kAxis, step.k);
+      RawWords.copy(data.binding, index, out, r * words, together * words);
+    }
+  }
+
+  /**
    * Copies rows of codes to one byte each, {@code pitch} apart; see {@link ByteRuns#expandNibbles}.
    */
   void readBytes(

@@ -107,8 +107,7 @@ final class Packer {
     if ((double) Float.BYTES * words * count > GROWTH * stored) {
       return null;
     }
-    float[][] panels = new float[count][words];
-    float[] notes = new float[count * width + 16];
+    PackedPanels panels = new PackedPanels(schedule, count, words);
     Step step = worker.step;
     for (int p = 0; p < count; p++) {
       int column = p * width;
@@ -116,10 +115,11 @@ final class Packer {
       for (step.k = 0; step.k < k; step.k += step.depth) {
         step.depth = (int) Math.min(kind.depth, k - step.k);
         step.first = step.k == 0;
-        schedule.packW(worker, panels[p], kind.wWords((int) step.k) * width, notes, column);
+        int at = panels.at(p) + kind.wWords((int) step.k) * width;
+        schedule.packW(worker, panels.array(p), at, panels.notes(), column);
       }
     }
-    return new PackedPanels(schedule, panels, notes);
+    return panels;
   }
 
   private long size(Slot slot, int axis) {

@@ -42,7 +42,7 @@ abstract class Panels {
       Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch);
 
   /** Looks at a block of x once it is laid out. */
-  void noteX(Worker worker, Block block, float[] x) {}
+  void noteX(Worker worker, Block block) {}
 
   /** Looks at a panel of w once it is laid out, and may keep a word for each of its columns. */
   void noteW(Worker worker, float[] panel, int at, float[] notes, int notesAt) {}
@@ -50,26 +50,28 @@ abstract class Panels {
   /** Adds the product of the block of x and every panel to the sums. */
   void multiply(Worker worker, Block block) {
     Step step = worker.step;
-    int width = tile.columns();
-    int height = tile.rows();
-    for (int r = 0; r < step.rows; r += height) {
-      for (int p = 0; p * width < step.columns; p++) {
-        multiply(worker, block, r, Math.min(height, step.rows - r), p);
+    for (int r = 0; r < step.rows; r += tile.rows()) {
+      int rows = Math.min(tile.rows(), step.rows - r);
+      for (int p = 0, end; p < block.panelCount; p = end) {
+        end = block.endOfRun(p);
+        multiply(worker, block, r, rows, p, end);
       }
     }
   }
 
-  /** Runs the tile once, from row {@code r} of the block and on panel {@code p}. */
-  void multiply(Worker worker, Block block, int r, int rows, int p) {
-    Block.Sums sums = block.sums(p * tile.columns());
+  /** Runs the tile from row {@code r} of the block, on all or some of a {@link Block#endOfRun}. */
+  void multiply(Worker worker, Block block, int r, int rows, int p, int end) {
+    int column = p * tile.columns();
+    Sums sums = block.sums(column);
     run(
         worker,
         block,
         r,
         rows,
         p,
+        end,
         sums.array,
-        sums.index(r, p * tile.columns()),
+        sums.index(r, column),
         sums.pitch,
         !worker.step.first);
   }
@@ -80,18 +82,21 @@ abstract class Panels {
       int r,
       int rows,
       int p,
+      int end,
       Object c,
       int at,
       int pitch,
       boolean add) {
     int columns = worker.step.columns - p * tile.columns();
     Tile fitted = columns < tile.columns() ? tile.edge(columns) : tile;
-    fitted.multiply(
+    fitted.multiplyPanels(
         block.x,
         block.xAt + r * block.xPitch,
         block.xPitch,
         block.panel(p),
         block.panelAt(p),
+        block.panelWords,
+        end - p,
         c,
         at,
         pitch,

@@ -37,6 +37,10 @@ final class Worker implements AutoCloseable {
   final Scratch rowNotes = new Scratch();
 
   final Scratch columnNotes = new Scratch();
+
+  /** Where the current ones lie in {@link #sums}. */
+  final Sums kept = new Sums();
+
   final Step step = new Step();
   final Block block = new Block(this);
   final long[] starts = new long[RowJob.MAX_ROWS];

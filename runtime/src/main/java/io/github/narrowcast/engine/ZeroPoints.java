@@ -24,7 +24,7 @@ final class ZeroPoints {
    * worker's row terms hold a p and a q for each row.
    */
   static void removeZeros(
-      Worker worker, Block.Sums sums, int from, int to, float[] wSums, int wSumsAt, int wShift) {
+      Worker worker, Sums sums, int from, int to, float[] wSums, int wSumsAt, int wShift) {
     Step step = worker.step;
     float[] zeros =
         worker
@@ -37,7 +37,7 @@ final class ZeroPoints {
   }
 
   private static void subtract(
-      Block.Sums sums,
+      Sums sums,
       int rows,
       int from,
       int to,

@@ -17,7 +17,7 @@ public sealed interface RowLayout {
   /** Where a vector of Q8_0 codes has its float scale for each group of the rows. */
   int X_SCALES = 3200;
 
-  /** The most elements in a row that meets floats. */
+  /** The most elements in a row that meets floats or wide integers. */
   int FLOAT_COUNT = 4096;
 
   /** The most groups with separate scales in a call, counting its rows up to a multiple of four. */
@@ -103,6 +103,23 @@ public sealed interface RowLayout {
     /** {@return what is added to each code, to make it signed just when the vector is not} */
     public int lift() {
       return (int) -storage.min() - (unsignedX ? 128 : 0);
+    }
+  }
+
+  /**
+   * Wide integers against their own type, into wrapping ints.
+   *
+   * @param storage I16 or I32
+   */
+  record Ints(DType storage) implements RowLayout {
+    /** Refuses a layout that has no loop. */
+    public Ints {
+      require(storage.isInteger() && storage.bits() >= 16, "storage", storage);
+    }
+
+    @Override
+    public int maxCount() {
+      return FLOAT_COUNT;
     }
   }
 

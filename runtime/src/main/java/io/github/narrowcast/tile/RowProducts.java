@@ -1,5 +1,6 @@
 package io.github.narrowcast.tile;
 
+
 /**
  * Multiplies a few vectors by stored rows, where they lie. A {@link RowLayout} says what the words
  * of a vector and of a result hold.
@@ -34,6 +35,9 @@ public interface RowProducts {
   /** The words that all results take. */
   int RESULTS = SQUARES + MAX_ROWS;
 
+  /** In place of a stride: each row has a start of its own. */
+  long LISTED = -1;
+
   /** {@return the most vectors that one call takes} */
   int vectors();
 
@@ -48,6 +52,8 @@ public interface RowProducts {
    * @param vectors from 1 to {@link #vectors()}
    * @param memory the rows: a dtype's array, or a native segment
    * @param starts the byte offset of each row in {@code memory}; at least {@code MAX_ROWS} long
+   * @param stride {@link #LISTED}, or the bytes from each row to the next, and then only the first
+   *     start counts
    * @param rows from 1 to {@link #MAX_ROWS}
    * @param count the elements in a row, at most {@link RowLayout#maxCount}
    * @param sides {@link RowLayout#sideWords} long
@@ -60,6 +66,7 @@ public interface RowProducts {
       int vectors,
       Object memory,
       long[] starts,
+      long stride,
       int rows,
       int count,
       float[] sides,

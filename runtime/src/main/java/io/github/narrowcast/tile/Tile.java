@@ -1,5 +1,6 @@
 package io.github.narrowcast.tile;
 
+
 /**
  * Multiplies a few rows of A by one panel of B, keeping the sums in registers.
  *
@@ -53,4 +54,30 @@ public interface Tile {
       int rows,
       int steps,
       boolean add);
+
+  /**
+   * Runs the tile on some panels, for neighbouring columns of C.
+   *
+   * @param bStride the words from each panel to the next
+   * @param panels at least 1
+   */
+  default void multiplyPanels(
+      float[] a,
+      int aAt,
+      int aStride,
+      float[] b,
+      int bAt,
+      int bStride,
+      int panels,
+      Object c,
+      int cAt,
+      int cStride,
+      int rows,
+      int steps,
+      boolean add) {
+    for (int p = 0; p < panels; p++) {
+      multiply(
+          a, aAt, aStride, b, bAt + p * bStride, c, cAt + p * columns(), cStride, rows, steps, add);
+    }
+  }
 }

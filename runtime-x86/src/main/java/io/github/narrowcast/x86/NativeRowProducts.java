@@ -74,8 +74,8 @@ final class NativeRowProducts implements RowProducts {
               target,
               layout,
               scaled.group(),
-              1,
-              (simd, _, _) -> new ScaledRowsLoop(simd, scaled).write());
+              ScaledRowsLoop.maxVectors(target, scaled),
+              (simd, vectors, _) -> new ScaledRowsLoop(simd, scaled, vectors).write());
       case RowLayout.FloatBlocks(Format format) ->
           new NativeRowProducts(
               target,

@@ -1,5 +1,6 @@
 package io.github.narrowcast.x86;
 
+import static io.github.narrowcast.tile.RowProducts.LISTED;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.sun.management.ThreadMXBean;
@@ -57,7 +58,9 @@ class AllocationTest {
       accelerator.tile(Word.BYTES).multiply(words, 0, 1, words, 0, words, 0, 64, 1, 1, false);
       accelerator.tile(Word.BYTES).multiply(words, 0, 1, words, 0, ints, 0, 64, 1, 1, false);
       for (Object memory : memories) {
-        accelerator.rowProducts(layout).multiply(words, 0, 1, memory, starts, 1, 32, words, sums);
+        accelerator
+            .rowProducts(layout)
+            .multiply(words, 0, 1, memory, starts, LISTED, 1, 32, words, sums);
       }
     }
   }

@@ -127,7 +127,17 @@ class ByteRowsTest {
       page.set(JAVA_BYTE, Machine.PAGE - 1, (byte) 7);
       long routine = products.routines[0].routine().address();
       NativeCall.rows(
-          routine, 0, Machine.PAGE - 1, starts.length, 1, x.words, starts, sums, page, sums);
+          routine,
+          0,
+          Machine.PAGE - 1,
+          starts.length,
+          1,
+          RowProducts.LISTED,
+          x.words,
+          starts,
+          sums,
+          page,
+          sums);
     }
     assertEquals("[21, 21, 21, 21]", Arrays.toString(Arrays.copyOf(Bytes.bits(sums), 4)));
   }

@@ -50,23 +50,49 @@ class DotTileTest {
     checkBytes(tile, 2, 17_001, false, Bytes.RANDOM, Bytes.RANDOM);
   }
 
+  @AtEachLevel
+  void severalPanelsInOneCallOrInMany(Level level) {
+    Tile tile = Machine.loops(level).tile(Word.BYTES);
+    for (int rows = 1; rows <= tile.rows(); rows++) {
+      checkBytes(tile, 3, rows, 5, rows % 2 == 0, Bytes.RANDOM, Bytes.RANDOM);
+    }
+    checkBytes(
+        tile,
+        5,
+        1,
+        1 << 17 >> Integer.numberOfTrailingZeros(tile.columns()),
+        false,
+        Bytes.RANDOM,
+        Bytes.RANDOM);
+    checkBytes(tile, 2, 1, 17_001, false, Bytes.RANDOM, Bytes.RANDOM);
+  }
+
   private void checkBytes(Tile tile, int rows, int steps, boolean add, Bytes left, Bytes right) {
+    checkBytes(tile, 1, rows, steps, add, left, right);
+  }
+
+  private void checkBytes(
+      Tile tile, int panels, int rows, int steps, boolean add, Bytes left, Bytes right) {
     int aStride = steps + 2;
+    int bStride = steps * tile.columns() + 3;
+    int cStride = panels * C_STRIDE;
     float[] a = left.words(random, A_AT + rows * aStride);
-    float[] b = right.words(random, B_AT + steps * tile.columns());
-    float[] c = Bytes.RANDOM.words(random, C_AT + rows * C_STRIDE);
+    float[] b = right.words(random, B_AT + panels * bStride);
+    float[] c = Bytes.RANDOM.words(random, C_AT + rows * cStride);
     int[] expected = Bytes.bits(c);
     for (int r = 0; r < rows; r++) {
-      for (int j = 0; j < tile.columns(); j++) {
-        int sum = add ? expected[C_AT + r * C_STRIDE + j] : 0;
+      for (int j = 0; j < panels * tile.columns(); j++) {
+        int column = B_AT + j / tile.columns() * bStride + j % tile.columns();
+        int sum = add ? expected[C_AT + r * cStride + j] : 0;
         for (int k = 0; k < 4 * steps; k++) {
           int unsigned = Bytes.at(a, A_AT + r * aStride, k) & 0xFF;
-          sum += unsigned * Bytes.at(b, B_AT + k / 4 * tile.columns() + j, k % 4);
+          sum += unsigned * Bytes.at(b, column + k / 4 * tile.columns(), k % 4);
         }
-        expected[C_AT + r * C_STRIDE + j] = sum;
+        expected[C_AT + r * cStride + j] = sum;
       }
     }
-    tile.multiply(a, A_AT, aStride, b, B_AT, c, C_AT, C_STRIDE, rows, steps, add);
+    tile.multiplyPanels(
+        a, A_AT, aStride, b, B_AT, bStride, panels, c, C_AT, cStride, rows, steps, add);
     assertArrayEquals(expected, Bytes.bits(c), rows + " rows, " + steps + " steps");
   }
 

@@ -123,6 +123,7 @@ class EncodingTest {
     List<RowLayout> layouts = new ArrayList<>(ByteRowsTest.layouts());
     layouts.addAll(FloatRowsTest.layouts());
     layouts.addAll(ScaledRowsTest.layouts());
+    layouts.addAll(IntRowsTest.LAYOUTS);
     for (Format format : Format.values()) {
       layouts.add(new RowLayout.Blocks(format));
       layouts.add(new RowLayout.FloatBlocks(format));

@@ -33,9 +33,9 @@ class FloatRowsTest {
         layouts.add(new Floats(dtype, null, group, false));
         layouts.add(new Floats(dtype, null, group, true));
       }
-      layouts.add(new Floats(dtype, null));
-      layouts.add(new Floats(dtype, Metric.SQUARED_L2));
-      layouts.add(new Floats(dtype, Metric.COSINE));
+      layouts.add(new Floats(dtype, null, 0, false));
+      layouts.add(new Floats(dtype, Metric.SQUARED_L2, 0, false));
+      layouts.add(new Floats(dtype, Metric.COSINE, 0, false));
     }
     return layouts;
   }
@@ -63,7 +63,7 @@ class FloatRowsTest {
   @AtEachLevel
   void everyNarrowCodeKeepsItsValue(Level level) {
     for (DType dtype : DTYPES.subList(1, DTYPES.size())) {
-      RowProducts products = Machine.loops(level).rowProducts(new Floats(dtype, null));
+      RowProducts products = Machine.loops(level).rowProducts(new Floats(dtype, null, 0, false));
       Vectors ones = new Vectors(products);
       int count = 64;
       for (int i = 0; i < count; i++) {

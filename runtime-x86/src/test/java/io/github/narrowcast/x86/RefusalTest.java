@@ -1,5 +1,6 @@
 package io.github.narrowcast.x86;
 
+import static io.github.narrowcast.tile.RowProducts.LISTED;
 import static java.lang.Integer.MAX_VALUE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -86,23 +87,28 @@ class RefusalTest {
   void countsOfRowProducts() {
     RowProducts rows = loops.rowProducts(new RowLayout.Blocks(Format.Q4_0));
     byte[] memory = new byte[36];
-    rows.multiply(x, 0, 1, memory, starts, 1, 64, x, sums);
+    rows.multiply(x, 0, 1, memory, starts, LISTED, 1, 64, x, sums);
     for (int count : new int[] {0, 33, 8224}) {
-      refused("count is " + count, () -> rows.multiply(x, 0, 1, memory, starts, 1, count, x, sums));
+      refused(
+          "count is " + count,
+          () -> rows.multiply(x, 0, 1, memory, starts, LISTED, 1, count, x, sums));
     }
     for (int vectors : new int[] {0, 2}) {
       refused(
           "vectors is " + vectors,
-          () -> rows.multiply(x, 0, vectors, memory, starts, 1, 64, x, sums));
+          () -> rows.multiply(x, 0, vectors, memory, starts, LISTED, 1, 64, x, sums));
     }
     for (int count : new int[] {0, 257}) {
-      refused("rows is " + count, () -> rows.multiply(x, 0, 1, memory, starts, count, 64, x, sums));
+      refused(
+          "rows is " + count,
+          () -> rows.multiply(x, 0, 1, memory, starts, LISTED, count, 64, x, sums));
     }
     refused(
         "sides needs 272",
-        () -> rows.multiply(x, 0, 1, memory, starts, 1, 64, new float[271], sums));
+        () -> rows.multiply(x, 0, 1, memory, starts, LISTED, 1, 64, new float[271], sums));
     refused(
-        "rows is 256", () -> rows.multiply(x, 0, 1, new byte[4608], starts, 256, 8192, x, sums));
+        "rows is 256",
+        () -> rows.multiply(x, 0, 1, new byte[4608], starts, LISTED, 256, 8192, x, sums));
   }
 
   @Test
@@ -110,25 +116,59 @@ class RefusalTest {
     RowProducts rows = loops.rowProducts(new RowLayout.Bytes(DType.I4, false, Moments.PRODUCTS));
     byte[] memory = new byte[30];
     for (int first : new int[] {-1, 1, MAX_VALUE}) {
-      refused("x needs", () -> rows.multiply(x, first, 1, memory, starts, 1, 20, x, sums));
+      refused("x needs", () -> rows.multiply(x, first, 1, memory, starts, LISTED, 1, 20, x, sums));
     }
-    refused("starts needs", () -> rows.multiply(x, 0, 1, memory, new long[255], 1, 20, x, sums));
     refused(
-        "results needs", () -> rows.multiply(x, 0, 1, memory, starts, 1, 20, x, new float[2047]));
+        "starts needs",
+        () -> rows.multiply(x, 0, 1, memory, new long[255], LISTED, 1, 20, x, sums));
     refused(
-        "memory is a long[]", () -> rows.multiply(x, 0, 1, new long[30], starts, 1, 20, x, sums));
+        "results needs",
+        () -> rows.multiply(x, 0, 1, memory, starts, LISTED, 1, 20, x, new float[2047]));
+    refused(
+        "memory is a long[]",
+        () -> rows.multiply(x, 0, 1, new long[30], starts, LISTED, 1, 20, x, sums));
     for (Object tooShort : new Object[] {new byte[9], new short[4], new float[2]}) {
-      refused("memory needs", () -> rows.multiply(x, 0, 1, tooShort, starts, 1, 20, x, sums));
+      refused(
+          "memory needs", () -> rows.multiply(x, 0, 1, tooShort, starts, LISTED, 1, 20, x, sums));
     }
     assertThrows(
-        NullPointerException.class, () -> rows.multiply(x, 0, 1, null, starts, 1, 20, x, sums));
+        NullPointerException.class,
+        () -> rows.multiply(x, 0, 1, null, starts, LISTED, 1, 20, x, sums));
 
     MemorySegment segment = Arena.ofAuto().allocate(30);
     for (long start : new long[] {-1, 21, 1L << 32, Long.MAX_VALUE, Long.MIN_VALUE}) {
       starts[63] = start;
-      refused("memory needs", () -> rows.multiply(x, 0, 1, memory, starts, 64, 20, x, sums));
-      refused("memory needs", () -> rows.multiply(x, 0, 1, segment, starts, 64, 20, x, sums));
+      refused(
+          "memory needs", () -> rows.multiply(x, 0, 1, memory, starts, LISTED, 64, 20, x, sums));
+      refused(
+          "memory needs", () -> rows.multiply(x, 0, 1, segment, starts, LISTED, 64, 20, x, sums));
     }
+  }
+
+  @Test
+  void evenlySpacedRows() {
+    RowProducts rows = loops.rowProducts(new RowLayout.Ints(DType.I16));
+    byte[] memory = new byte[30];
+    rows.multiply(x, 0, 1, memory, starts, 10, 3, 5, x, sums);
+    for (long stride : new long[] {-2, 11, Long.MAX_VALUE, 1L << 62}) {
+      refused("stride needs", () -> rows.multiply(x, 0, 1, memory, starts, stride, 5, 5, x, sums));
+    }
+    for (long start : new long[] {-1, 1, Long.MAX_VALUE}) {
+      starts[0] = start;
+      refused("memory needs", () -> rows.multiply(x, 0, 1, memory, starts, 10, 3, 5, x, sums));
+    }
+  }
+
+  @Test
+  void severalPanels() {
+    Tile tile = loops.tile(Word.BYTES);
+    float[] b = new float[36];
+    float[] c = new float[32];
+    tile.multiplyPanels(x, 0, 0, b, 0, 20, 2, c, 0, 0, 1, 1, false);
+    refused("b needs 37", () -> tile.multiplyPanels(x, 0, 0, b, 0, 21, 2, c, 0, 0, 1, 1, false));
+    refused("c needs 48", () -> tile.multiplyPanels(x, 0, 0, b, 0, 0, 3, c, 0, 0, 1, 1, false));
+    refused("panels is 0", () -> tile.multiplyPanels(x, 0, 0, b, 0, 0, 0, c, 0, 0, 1, 1, false));
+    refused("bStride is -1", () -> tile.multiplyPanels(x, 0, 0, b, 1, -1, 2, c, 0, 0, 1, 1, false));
   }
 
   @Test
@@ -136,9 +176,11 @@ class RefusalTest {
     RowProducts rows = loops.rowProducts(new RowLayout.Scaled(DType.I4, 16, true));
     byte[] memory = new byte[4096];
     float[] sides = new float[2 * RowLayout.ZEROS];
-    rows.multiply(x, 0, 1, memory, starts, 8, 8192, sides, sums);
-    refused("groups is 6144", () -> rows.multiply(x, 0, 1, memory, starts, 9, 8192, sides, sums));
-    refused("sides needs", () -> rows.multiply(x, 0, 1, memory, starts, 1, 16, x, sums));
+    rows.multiply(x, 0, 1, memory, starts, LISTED, 8, 8192, sides, sums);
+    refused(
+        "groups is 6144",
+        () -> rows.multiply(x, 0, 1, memory, starts, LISTED, 9, 8192, sides, sums));
+    refused("sides needs", () -> rows.multiply(x, 0, 1, memory, starts, LISTED, 1, 16, x, sums));
   }
 
   @Test
@@ -147,7 +189,7 @@ class RefusalTest {
     Runnable call;
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment segment = arena.allocate(10);
-      call = () -> rows.multiply(x, 0, 1, segment, starts, 1, 10, x, sums);
+      call = () -> rows.multiply(x, 0, 1, segment, starts, LISTED, 1, 10, x, sums);
       call.run();
       CompletableFuture<Void> elsewhere =
           CompletableFuture.runAsync(call, task -> new Thread(task).start());
@@ -163,7 +205,7 @@ class RefusalTest {
     refused("group is 16", () -> loops.scaledTile(new ScaledLayout(4, 16, false)));
     refused("storage is I16", () -> new RowLayout.Bytes(DType.I16, false, Moments.SUMS));
     refused("unsignedX is true", () -> new RowLayout.Bytes(DType.I8, true, Moments.SUMS));
-    refused("storage is E8M0", () -> new RowLayout.Floats(DType.E8M0, null));
+    refused("storage is E8M0", () -> new RowLayout.Floats(DType.E8M0, null, 0, false));
     refused("group is 8", () -> new RowLayout.Scaled(DType.I4, 8, false));
   }
 

@@ -70,17 +70,19 @@ class ScaledRowsTest {
     DType dtype = layout.storage();
     int groups = count / layout.group();
     Vectors vectors = new Vectors(Machine.loops(level).rowProducts(layout));
-    byte[] x = new byte[count];
-    for (int i = 0; i < count; i++) {
-      x[i] = fill.nextSymmetric(random);
-      vectors.setByte(1, i, dtype.bits() == 4, x[i]);
-    }
-    int xScales = RowProducts.PITCH + RowLayout.X_SCALES;
-    for (int g = 0; g < groups; g++) {
-      vectors.words[xScales + g] = random.nextInt(1, 1024) / 1024f;
-    }
+    byte[][] x = new byte[vectors.count()][count];
     int shared = random.nextInt(4);
-    vectors.words[RowProducts.PITCH + Scaled.X_ZERO] = (float) (layout.lift() + shared);
+    for (int v = 0; v < x.length; v++) {
+      for (int i = 0; i < count; i++) {
+        x[v][i] = fill.nextSymmetric(random);
+        vectors.setByte(1 + v, i, dtype.bits() == 4, x[v][i]);
+      }
+      for (int g = 0; g < groups; g++) {
+        vectors.words[(1 + v) * RowProducts.PITCH + RowLayout.X_SCALES + g] =
+            random.nextInt(1, 1024) / 1024f;
+      }
+      vectors.words[(1 + v) * RowProducts.PITCH + Scaled.X_ZERO] = (float) (layout.lift() + shared);
+    }
     float[] sides = new float[2 * RowLayout.ZEROS];
     Arrays.fill(sides, Float.NaN);
     for (int g = 0; g < starts.length * groups; g++) {
@@ -91,19 +93,26 @@ class ScaledRowsTest {
     }
 
     float[] sums = vectors.multiply(memory, starts, count, sides);
-    for (int r = 0; r < starts.length; r++) {
+    for (int sum = 0; sum < x.length * starts.length; sum++) {
+      int v = sum / starts.length;
+      int r = sum % starts.length;
+      int xScales = (1 + v) * RowProducts.PITCH + RowLayout.X_SCALES;
       double expected = 0;
       double magnitude = 0;
       for (int i = 0; i < count; i++) {
         int g = i / layout.group();
-        double factor = (double) x[i] * vectors.words[xScales + g] * sides[r * groups + g];
+        double factor = (double) x[v][i] * vectors.words[xScales + g] * sides[r * groups + g];
         int code = value(dtype, Vectors.code(Vectors.bytes(memory), starts[r], dtype.bits(), i));
         double zero = shared + (layout.zeros() ? sides[RowLayout.ZEROS + r * groups + g] : 0);
         expected += factor * (code - zero);
         magnitude += Math.abs(factor) * (Math.abs(code) + zero);
       }
       double bound = r == 1 ? 0 : (count / 32.0 + 8) * 0x1p-24 * magnitude;
-      assertEquals(expected, sums[r], bound, layout + ", row " + r + " of " + count);
+      assertEquals(
+          expected,
+          sums[v * RowProducts.MAX_ROWS + r],
+          bound,
+          layout + ", row " + r + " of " + count);
     }
   }
 }

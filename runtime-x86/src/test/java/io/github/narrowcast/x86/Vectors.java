@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import io.github.narrowcast.tile.RowProducts;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** The vectors of some row products, numbered from 1 so that a call has to find the first. */
 final class Vectors {
@@ -21,6 +22,10 @@ final class Vectors {
   Vectors(RowProducts products) {
     this.products = products;
     words = new float[(1 + products.vectors()) * PITCH];
+  }
+
+  int count() {
+    return products.vectors();
   }
 
   private static int start(int vector, int element, boolean split) {
@@ -42,25 +47,29 @@ final class Vectors {
    */
   float[] multiply(Object memory, long[] starts, int count, float[] sides) {
     float[] results = new float[RESULTS];
+    long stride = stride(starts);
+    // Only the first start may count, if there is a stride.
+    long[] given =
+        Arrays.copyOf(stride == RowProducts.LISTED ? starts : new long[] {starts[0], -1}, MAX_ROWS);
     for (int vectors = 1; vectors <= products.vectors(); vectors++) {
       float[] before = results;
       results = new float[RESULTS];
       Arrays.fill(results, 77);
       products.multiply(
-          words,
-          1,
-          vectors,
-          memory,
-          Arrays.copyOf(starts, MAX_ROWS),
-          starts.length,
-          count,
-          sides,
-          results);
+          words, 1, vectors, memory, given, stride, starts.length, count, sides, results);
       for (int at = 0; at < (vectors - 1) * MAX_ROWS; at += MAX_ROWS) {
         assertSameWords(before, results, at, starts.length);
       }
     }
     return results;
+  }
+
+  /** The bytes between rows that are evenly spaced in order. */
+  private static long stride(long[] starts) {
+    long stride = starts[Math.min(1, starts.length - 1)] - starts[0];
+    boolean even =
+        IntStream.range(0, starts.length).allMatch(r -> starts[r] == starts[0] + r * stride);
+    return even && stride >= 0 ? stride : RowProducts.LISTED;
   }
 
   private static void assertSameWords(float[] expected, float[] actual, int at, int count) {

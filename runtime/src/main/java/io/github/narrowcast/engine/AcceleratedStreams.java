@@ -1,6 +1,7 @@
 package io.github.narrowcast.engine;
 
 import io.github.narrowcast.DType;
+import io.github.narrowcast.Format;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
@@ -52,7 +53,9 @@ final class AcceleratedStreams {
       return new ByteRowStream(accelerator, plan, x, w);
     }
     if (x.intRuns && w.intRuns) {
-      return new IntRowStream(accelerator, w.dtype);
+      // An operand that is widened by "as" may be narrower than its partner.
+      boolean fits = w.dtype.bits() >= Math.max(16, x.dtype.bits());
+      return fits ? new IntRowStream(accelerator, w.dtype) : null;
     }
     if (x.quantized) {
       return w.format != null
@@ -96,15 +99,14 @@ final class AcceleratedStreams {
   }
 
   /**
-   * Each pass decodes scaled codes again. Large blocks are dear to lay out too, and a loop that
-   * takes one vector at a time against a format is a slow one.
+   * Each pass decodes scaled codes again, and is slower than the tile. Small groups and large
+   * blocks with minimums are dear to lay out too.
    */
   private int mostPasses(AcceleratedStream stream) {
     if (w.format == null) {
-      return 24;
+      return stream.vectors() == 1 ? 24 : Groups.group(plan, w) == 16 ? 14 : 9;
     }
-
-    int most = stream.vectors() == 1 ? 4 : 12;
-    return w.storage.blockLength() > Ggml.BLOCK ? 2 * most : most;
+    int most = stream.vectors() == 1 ? 4 : 6;
+    return w.format == Format.Q4_K || w.format == Format.Q5_K ? 2 * most : most;
   }
 }

@@ -79,15 +79,9 @@ final class ByteColumnStream extends Streaming {
   private void prepare(Worker worker, int r, float[] x) {
     Step step = worker.step;
     Grid grid = worker.grid;
-    int padded = Axes.roundUp(step.depth, ROW_GRANULE);
-    byte[] codes = worker.raw.bytes(padded);
-    worker.x().readBytes(grid.mAxis, step.row + r, 1, grid.kAxis, step.k, step.depth, codes, 0, 0);
-    Arrays.fill(codes, step.depth, padded, (byte) 0);
-    ByteRuns.toWords(codes, 0, 0, x, r * PITCH, padded / 4);
-    int sum =
-        layout.unsignedX()
-            ? ByteRuns.sumUnsigned(x, r * PITCH, padded / 4)
-            : ByteRuns.sum(codes, padded);
+    byte[] codes = bytesOfX(worker, r, 0);
+    ByteRuns.toWords(codes, 0, 0, x, r * PITCH, Axes.roundUp(step.depth, ROW_GRANULE) / 4);
+    int sum = ByteRuns.sum(codes, step.depth, layout.unsignedX());
     int zero = worker.x().zeroOf(grid.mAxis, step.row + r);
     worker.rowTerms[2 * r] = zero;
     worker.rowTerms[2 * r + 1] = sum - step.depth * zero;

@@ -5,7 +5,6 @@ import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
 import io.github.narrowcast.tile.RowProducts;
-import java.util.Arrays;
 
 /**
  * Streams rows of small integers through an accelerator, which multiplies signed bytes by unsigned
@@ -41,20 +40,13 @@ final class ByteRowStream extends AcceleratedStream {
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
     Step step = worker.step;
-    Grid grid = worker.grid;
-    byte[] codes = worker.raw.bytes(step.depth);
-    worker.x().readBytes(grid.mAxis, step.row + r, 1, grid.kAxis, step.k, step.depth, codes, 0, 0);
-    ByteRuns.flip(codes, step.depth, xShift);
-    Arrays.fill(codes, step.depth, Axes.roundUp(step.depth, 16), (byte) 0);
+    byte[] codes = bytesOfX(worker, r, xShift);
     layBytes(worker, codes, 0, x, at);
     float[] notes = worker.rowNotes.floats(2 * step.rows);
     int sum = 0;
     if (wShift != 0 || worker.w().zero.present || moments == Moments.SQUARES) {
       boolean unsigned = xShift == 0 && worker.x().slot().dtype == DType.U8;
-      sum =
-          unsigned
-              ? ByteRuns.sumUnsigned(x, at, Math.ceilDiv(step.depth, 4))
-              : ByteRuns.sum(codes, step.depth);
+      sum = ByteRuns.sum(codes, step.depth, unsigned);
     }
     notes[2 * r] = Float.intBitsToFloat(sum);
     if (moments == Moments.SQUARES) {

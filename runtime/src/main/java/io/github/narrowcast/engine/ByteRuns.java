@@ -3,7 +3,6 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.spi.Exact.BYTES_16;
 import static io.github.narrowcast.spi.Exact.BYTE_VECTOR;
-import static io.github.narrowcast.spi.Exact.FLOATS_4;
 import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.BYTES;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
@@ -81,12 +80,14 @@ final class ByteRuns {
     }
   }
 
-  /** Sums signed bytes. Those up to the next multiple of 16 are zero. */
-  static int sum(byte[] bytes, int count) {
+  /** Sums bytes. Those up to the next multiple of 16 are zero. */
+  static int sum(byte[] bytes, int count, boolean unsigned) {
+    int mask = unsigned ? 0xFF : -1;
     IntVector sum = IntVector.zero(INTS);
     for (int i = 0; i < count; i += LANES) {
       sum =
           ((IntVector) ByteVector.fromArray(LANE_BYTES, bytes, i).convertShape(B2I, INTS, 0))
+              .and(mask)
               .add(sum);
     }
     return sum.reduceLanes(ADD);
@@ -140,23 +141,18 @@ final class ByteRuns {
     RUNS.fill(words, at + whole, count - whole, 0);
   }
 
-  /** Copies exactly one group into words, flipping the bits of {@code mask} in each byte. */
-  static void groupWords(byte[] bytes, int at, int group, int mask, float[] words, int wordAt) {
-    // Both halves, or the only one twice: a loop would cost more than it does.
-    int last = group - 16;
-    ByteVector low = ByteVector.fromArray(SPECIES_128, bytes, at).lanewise(XOR, (byte) mask);
-    ByteVector high =
-        ByteVector.fromArray(SPECIES_128, bytes, at + last).lanewise(XOR, (byte) mask);
-    FLOATS_4.cast(low.reinterpretAsFloats()).intoArray(words, wordAt);
-    FLOATS_4.cast(high.reinterpretAsFloats()).intoArray(words, wordAt + last / 4);
-  }
-
-  /** Turns 32 codes in -8..7 into exactly four words of unsigned nibbles. */
-  static void nibbleWords(byte[] codes, int at, float[] words, int wordAt) {
-    IntVector low = ByteVector.fromArray(SPECIES_128, codes, at).reinterpretAsInts();
-    IntVector high = ByteVector.fromArray(SPECIES_128, codes, at + 16).reinterpretAsInts();
-    IntVector both = low.and(0x0F0F0F0F).or(high.and(0x0F0F0F0F).lanewise(LSHL, 4));
-    FLOATS_4.cast(both.lanewise(XOR, 0x88888888).reinterpretAsFloats()).intoArray(words, wordAt);
+  /**
+   * Turns each 32 codes in -8..7 into four words of unsigned nibbles, and four that are of no use.
+   */
+  static void pairNibbles(byte[] codes, int count, float[] words) {
+    for (int i = 0; i < count; i += BYTES.length()) {
+      IntVector low = ByteVector.fromArray(BYTES, codes, i).reinterpretAsInts();
+      IntVector high = ByteVector.fromArray(BYTES, codes, i + 16).reinterpretAsInts();
+      IntVector both = low.and(0x0F0F0F0F).or(high.and(0x0F0F0F0F).lanewise(LSHL, 4));
+      FLOAT_VECTOR
+          .cast(both.lanewise(XOR, 0x88888888).reinterpretAsFloats())
+          .intoArray(words, i >> 2);
+    }
   }
 
   /** Makes one row of words from four rows of {@code pitch} bytes, flipping the bits of a mask. */

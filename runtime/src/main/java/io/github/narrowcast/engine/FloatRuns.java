@@ -1,5 +1,6 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.spi.Exact.FLOATS_4;
 import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.LANES;
@@ -30,6 +31,21 @@ final class FloatRuns {
   static void copy(float[] from, int at, float[] to, int toAt, int count) {
     for (int i = 0; i < count; i += Lanes.step()) {
       FloatVector.fromArray(FLOATS, from, at + i).intoArray(to, toAt + i);
+    }
+  }
+
+  /** Copies words to places {@code pitch} apart. */
+  static void spread(float[] from, int count, float[] to, int at, int pitch) {
+    for (int i = 0; i < count; i++, at += pitch) {
+      to[at] = from[i];
+    }
+  }
+
+  /** Likewise for fours of words that start {@code step} apart. */
+  static void spreadFours(
+      float[] from, int at, int step, int count, float[] to, int toAt, int pitch) {
+    for (int i = 0; i < count; i++, at += step, toAt += pitch) {
+      FLOATS_4.cast(FloatVector.fromArray(FloatVector.SPECIES_128, from, at)).intoArray(to, toAt);
     }
   }
 

@@ -103,35 +103,48 @@ final class Groups {
     RUNS.widen(codes(), scales(), addends, loop.group(), count, run, at);
   }
 
-  /** Takes the worker's stretch of one row of w, and pads it with zeros. */
-  void read(Worker worker, Operand w, long row, int group, int padded, boolean hasMinimums) {
+  /**
+   * Takes the worker's stretch of up to {@code most} rows of w, back to back, and returns of how
+   * many. A row that ends within a block is padded with zeros, and taken alone.
+   */
+  int read(Worker worker, Operand w, long row, int most, ScaledLayout layout) {
     Grid grid = worker.grid;
     long k = worker.step.k;
     int count = worker.step.depth;
-    int groups = Math.ceilDiv(count, group);
-    reserve(padded);
-    Slot slot = w.slot();
-    if (slot.format != null) {
-      unpack(w.data.binding, w.data.index(grid.nAxis, row, grid.kAxis, k), count);
-    } else {
-      w.readBytes(grid.nAxis, row, 1, grid.kAxis, k, count, codes(), 0, center(slot));
-      float[] factors = w.scales(grid.nAxis, row, grid.kAxis, k, group, groups, scales(), 0);
-      if (hasMinimums) {
-        float[] zeros = w.zeros(grid.nAxis, row, grid.kAxis, k, group, groups, minimums());
-        float center = (float) center(slot);
-        for (int g = 0; g < groups; g++) {
-          zeros[g] = (center - zeros[g]) * factors[g];
-        }
-      }
-      if (slot.dtype == DType.F4E2M1) {
-        RUNS.rescale(
-            factors, 0, groups, 0.5f, false); // The codes were doubled to make them integers.
-      }
+    int padded = Axes.roundUp(count, Ggml.BLOCK);
+    int rows = count == padded ? Math.clamp(Elementwise.PIECE / count, 1, most) : 1;
+    if (w.slot().format != null) {
+      rows = w.isDense(grid.nAxis, grid.kAxis, count, count) ? rows : 1;
+      unpack(w.data.binding, w.data.index(grid.nAxis, row, grid.kAxis, k), rows * count);
+      return rows;
     }
+    reserve(rows * padded);
+    w.readBytes(grid.nAxis, row, rows, grid.kAxis, k, count, codes(), count, center(w.slot()));
+    int groups = rows * Math.ceilDiv(count, layout.group());
+    readSides(w, row, rows, groups, layout);
     if (count < padded) {
       Arrays.fill(codes(), count, padded, (byte) 0);
-      Arrays.fill(scales(), groups, padded / group, 0);
-      Arrays.fill(minimums(), groups, padded / group, 0);
+    }
+    return rows;
+  }
+
+  private void readSides(Operand w, long row, int rows, int groups, ScaledLayout layout) {
+    float[] factors = scales();
+    w.groupScales(row, rows, layout.group(), factors);
+    if (layout.minimums()) {
+      float[] zeros = minimums();
+      RUNS.fill(zeros, 0, groups, 0);
+      if (w.zero.present) {
+        w.zero.sampleGroups(row, rows, layout.group(), zeros, 0);
+      }
+      float center = (float) center(w.slot());
+      for (int g = 0; g < groups; g++) {
+        zeros[g] = (center - zeros[g]) * factors[g];
+      }
+    }
+    if (w.slot().dtype == DType.F4E2M1) {
+      RUNS.rescale(
+          factors, 0, groups, 0.5f, false); // The codes were doubled to make them integers.
     }
   }
 

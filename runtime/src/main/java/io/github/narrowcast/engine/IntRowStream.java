@@ -7,7 +7,7 @@ import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 
-/** Streams rows of I16 or I32 through an accelerator, against x of the same type. */
+/** Streams rows of I16 or I32 through an accelerator, against x that fits the same type. */
 final class IntRowStream extends AcceleratedStream {
   private final DType dtype;
 

@@ -1,8 +1,8 @@
 package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
-import static io.github.narrowcast.spi.Exact.FLOATS_4;
 import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
+import static io.github.narrowcast.spi.Lanes.BYTES;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.LANES;
 import static io.github.narrowcast.spi.Lanes.SHORTS;
@@ -38,19 +38,29 @@ final class NibbleTile implements Tile {
     minimums = layout.minimums();
   }
 
-  /** Writes the multipliers for 32 codes: four words for each of the four shifts. */
-  static void multipliers(byte[] codes, int at, float[] out, int outAt) {
-    ShortVector low = ByteVector.fromArray(ByteVector.SPECIES_128, codes, at).reinterpretAsShorts();
-    ShortVector high =
-        ByteVector.fromArray(ByteVector.SPECIES_128, codes, at + 16).reinterpretAsShorts();
-    ShortVector x0 = low.lanewise(LSHL, 8).lanewise(ASHR, 8);
-    ShortVector x1 = high.lanewise(LSHL, 8).lanewise(ASHR, 8);
-    ShortVector x2 = low.lanewise(ASHR, 8);
-    ShortVector x3 = high.lanewise(ASHR, 8);
-    FLOATS_4.cast(x0.reinterpretAsFloats()).intoArray(out, outAt);
-    FLOATS_4.cast(x1.sub(x0.lanewise(LSHL, 4)).reinterpretAsFloats()).intoArray(out, outAt + 4);
-    FLOATS_4.cast(x2.sub(x1.lanewise(LSHL, 4)).reinterpretAsFloats()).intoArray(out, outAt + 8);
-    FLOATS_4.cast(x3.sub(x2.lanewise(LSHL, 4)).reinterpretAsFloats()).intoArray(out, outAt + 12);
+  /**
+   * Writes a plane of multipliers for each of the four shifts. There each 32 codes have four words,
+   * and four that are of no use.
+   */
+  static void multipliers(byte[] codes, int words, float[] out, int plane) {
+    for (int i = 0; i < words; i += LANES) {
+      ShortVector low = ByteVector.fromArray(BYTES, codes, 4 * i).reinterpretAsShorts();
+      ShortVector high = ByteVector.fromArray(BYTES, codes, 4 * i + 16).reinterpretAsShorts();
+      ShortVector x0 = low.lanewise(LSHL, 8).lanewise(ASHR, 8);
+      ShortVector x1 = high.lanewise(LSHL, 8).lanewise(ASHR, 8);
+      ShortVector x2 = low.lanewise(ASHR, 8);
+      ShortVector x3 = high.lanewise(ASHR, 8);
+      FLOAT_VECTOR.cast(x0.reinterpretAsFloats()).intoArray(out, i);
+      FLOAT_VECTOR
+          .cast(x1.sub(x0.lanewise(LSHL, 4)).reinterpretAsFloats())
+          .intoArray(out, i + plane);
+      FLOAT_VECTOR
+          .cast(x2.sub(x1.lanewise(LSHL, 4)).reinterpretAsFloats())
+          .intoArray(out, i + 2 * plane);
+      FLOAT_VECTOR
+          .cast(x3.sub(x2.lanewise(LSHL, 4)).reinterpretAsFloats())
+          .intoArray(out, i + 3 * plane);
+    }
   }
 
   @Override

@@ -42,21 +42,27 @@ final class RoundedRows {
   }
 
   /**
-   * Moves to a row. Rows are taken in order from 0, each padded with zeros to whole blocks.
+   * Rounds some rows from {@code r} on, back to back, and returns how many. A row that ends within
+   * a block is padded with zeros, and rounded alone.
    *
    * @param group the elements under one scale of w: 16 or 32
    * @param zero the code of w that stands for zero
    */
-  void next(int r, int group, int zero) {
+  int round(int r, int group, int zero) {
     Step step = worker.step;
     int padded = Axes.roundUp(step.depth, Ggml.BLOCK);
+    int rows = padded == step.depth ? Math.clamp(TOGETHER / padded, 1, step.rows - r) : 1;
+    quantize(step.row + r, rows, padded);
+    note(rows * padded, group, zero);
+    return rows;
+  }
+
+  /** Moves to a row, which it may {@link #round}. Rows are taken in order from 0. */
+  void next(int r, int group, int zero) {
     if (r > 0 && r < ready) {
-      codesAt += padded;
+      codesAt += worker.step.depth;
     } else {
-      int rows = Math.clamp(TOGETHER / padded, 1, step.rows - r);
-      round(step.row + r, rows, padded);
-      note(rows * padded, group, zero);
-      ready = r + rows;
+      ready = r + round(r, group, zero);
       codesAt = 0;
     }
     groupsAt = codesAt >> Integer.numberOfTrailingZeros(group);
@@ -81,7 +87,7 @@ final class RoundedRows {
     return scaledSums.floats(0);
   }
 
-  private void round(long row, int rows, int padded) {
+  private void quantize(long row, int rows, int padded) {
     Grid grid = worker.grid;
     Operand x = worker.x();
     int depth = worker.step.depth;
@@ -96,8 +102,8 @@ final class RoundedRows {
     for (int r = 0; r < rows; r++) {
       long index = x.data.index(grid.mAxis, row + r, grid.kAxis, worker.step.k);
       x.data.read(index, x.stride(grid.kAxis), depth, values, r * padded);
-      RUNS.fill(values, r * padded + depth, padded - depth, 0);
     }
+    RUNS.fill(values, depth, padded - depth, 0);
     worker.groups.quantize(Format.Q8_0, values, 0, rows * padded);
   }
 

@@ -1,5 +1,7 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.spi.Lanes.LANES;
+
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
 
@@ -35,55 +37,56 @@ final class ScaledPanels extends Panels {
   void readAlong(
       Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
     int steps = Math.ceilDiv(worker.step.depth, layout.group());
-    int padded = Axes.roundUp(worker.step.depth, Ggml.BLOCK);
-    Groups groups = worker.groups;
-    for (int r = 0; r < rows; r++) {
+    for (int r = 0, done; r < rows; r += done) {
       if (operand == worker.w()) {
-        groups.read(worker, operand, from + r, layout.group(), padded, layout.minimums());
-        layWeights(groups, steps, out, r * pitch);
+        done = worker.groups.read(worker, operand, from + r, rows - r, layout);
+        layWeights(worker, done * steps, out, r * pitch);
       } else {
-        worker.rounded().next(r, layout.group(), layout.zero());
-        layActivations(worker.rounded(), steps, out, r * pitch);
+        done = worker.rounded().round(r, layout.group(), layout.zero());
+        layActivations(worker, done * steps, out, r * pitch);
       }
     }
   }
 
-  private void layWeights(Groups groups, int steps, float[] out, int at) {
-    byte[] codes = groups.codes();
-    float[] scales = groups.scales();
-    float[] minimums = groups.minimums();
-    int group = layout.group();
+  private void layWeights(Worker worker, int steps, float[] out, int at) {
+    Groups groups = worker.groups;
+    int count = steps * layout.group();
+    float[] words = worker.staging.floats(count / 4);
+    if (layout.bits() == 4) {
+      ByteRuns.pairNibbles(groups.codes(), count, words);
+    } else {
+      ByteRuns.toWords(groups.codes(), 0, 128, words, 0, count / 4);
+    }
+    int pitch = layout.bWords();
     int codeWords = layout.codeWords();
-    for (int g = 0; g < steps; g++, at += layout.bWords()) {
-      if (layout.bits() == 4) {
-        ByteRuns.nibbleWords(codes, g * group, out, at);
-      } else {
-        ByteRuns.groupWords(codes, g * group, group, 128, out, at);
-      }
-      out[at + codeWords] = scales[g];
-      if (layout.minimums()) {
-        out[at + codeWords + 1] = minimums[g];
-      }
+    for (int word = 0; word < codeWords; word += 4) {
+      FloatRuns.spreadFours(words, word, layout.group() / 4, steps, out, at + word, pitch);
+    }
+    FloatRuns.spread(groups.scales(), steps, out, at + codeWords, pitch);
+    if (layout.minimums()) {
+      FloatRuns.spread(groups.minimums(), steps, out, at + codeWords + 1, pitch);
     }
   }
 
-  private void layActivations(RoundedRows rounded, int steps, float[] out, int at) {
-    byte[] codes = rounded.codes();
-    float[] scales = rounded.scales();
-    float[] corrections = rounded.corrections();
-    float[] sums = rounded.scaledSums();
-    int group = layout.group();
-    int codeWords = (portable ? NibbleTile.A_WORDS : layout.aWords()) - 3;
-    int first = rounded.groupsAt;
-    for (int g = first; g < first + steps; g++, at += codeWords + 3) {
-      if (portable) {
-        NibbleTile.multipliers(codes, g * group, out, at);
-      } else {
-        ByteRuns.groupWords(codes, g * group, group, 0, out, at);
-      }
-      out[at + codeWords] = scales[g];
-      out[at + codeWords + 1] = corrections[g];
-      out[at + codeWords + 2] = sums[g];
+  private void layActivations(Worker worker, int steps, float[] out, int at) {
+    RoundedRows rounded = worker.rounded();
+    int plane = steps * layout.group() / 4;
+    float[] words = worker.staging.floats(4 * (plane + LANES));
+    int pitch = portable ? NibbleTile.A_WORDS : layout.aWords();
+    if (portable) {
+      NibbleTile.multipliers(rounded.codes(), plane, words, plane + LANES);
+    } else {
+      ByteRuns.toWords(rounded.codes(), 0, 0, words, 0, plane);
+    }
+    int codeWords = pitch - 3;
+    for (int word = 0; word < codeWords; word += 4) {
+      int from = portable ? word / 4 * (plane + LANES) : word;
+      FloatRuns.spreadFours(words, from, layout.group() / 4, steps, out, at + word, pitch);
+    }
+    FloatRuns.spread(rounded.scales(), steps, out, at + codeWords, pitch);
+    FloatRuns.spread(rounded.corrections(), steps, out, at + codeWords + 1, pitch);
+    if (layout.minimums()) {
+      FloatRuns.spread(rounded.scaledSums(), steps, out, at + codeWords + 2, pitch);
     }
   }
 }

@@ -4,6 +4,7 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.Format;
 import io.github.narrowcast.spi.RowJob;
+import java.util.Arrays;
 
 /** The schedule for few rows of x: w is read once, where it lies, and never laid out in panels. */
 abstract class Streaming implements Schedule {
@@ -74,6 +75,20 @@ abstract class Streaming implements Schedule {
       RUNS.addAsInts(
           worker.slab.floats(0), 0, worker.sums.floats(0), 0, step.rows * step.pitch, true);
     }
+  }
+
+  /**
+   * Reads row {@code r} of the step's x as bytes, flipping the bits of a mask, and pads it with
+   * zeros to a multiple of 16.
+   */
+  static byte[] bytesOfX(Worker worker, int r, int mask) {
+    Step step = worker.step;
+    Grid grid = worker.grid;
+    byte[] codes = worker.raw.bytes(step.depth);
+    worker.x().readBytes(grid.mAxis, step.row + r, 1, grid.kAxis, step.k, step.depth, codes, 0, 0);
+    ByteRuns.flip(codes, step.depth, mask);
+    Arrays.fill(codes, step.depth, Axes.roundUp(step.depth, 16), (byte) 0);
+    return codes;
   }
 
   /** How rows reach a loop. */

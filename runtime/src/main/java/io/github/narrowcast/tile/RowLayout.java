@@ -143,11 +143,6 @@ public sealed interface RowLayout {
           group);
     }
 
-    /** A layout without scales. */
-    public Floats(DType storage, @Nullable Metric metric) {
-      this(storage, metric, 0, false);
-    }
-
     @Override
     public int maxCount() {
       return FLOAT_COUNT;

@@ -11,7 +11,8 @@ class Elementwise implements Schedule {
   /** The elements in a run, which stays in the first-level cache; whole blocks of every format. */
   static final int PIECE = 2048;
 
-  private static final int TASK = 1 << 18;
+  /** The most elements in a task, unless they share a scale. */
+  static final int TASK = 1 << 18;
 
   private static final Elementwise INSTANCE = new Elementwise();
 

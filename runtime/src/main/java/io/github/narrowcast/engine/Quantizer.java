@@ -3,6 +3,7 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.DType;
+import io.github.narrowcast.engine.Runs.Reach;
 import io.github.narrowcast.spi.Role;
 import java.util.Arrays;
 
@@ -84,60 +85,76 @@ final class Quantizer extends Elementwise {
   public void run(Worker worker, long row, int rows, long column, long columns) {
     int group = group(worker.frame);
     int groups = group == 0 ? 1 : (int) Math.ceilDiv(columns, group);
-    int step = groups == 1 ? PIECE : group;
-    long loops = Axes.volume(worker.grid.sizes, worker.grid.loopAxes);
-    boolean twoSided = worker.y.zero.present;
-    Grid grid = worker.grid;
-    boolean inPlace = group == 0 && worker.a.isRun(grid.nAxis);
-    // Blocks whose elements all come at once are folded together, which takes more room.
-    boolean folds = group == Ggml.BLOCK && loops == 1 && columns % group == 0;
-    float[] highs = worker.rowNotes.floats(folds ? 8 * groups : groups);
-    float[] lows = worker.columnNotes.floats(folds ? 8 * groups : groups);
+    // Blocks of 32 are folded together, which takes more room.
+    int room = group == Ggml.BLOCK ? 8 * groups : groups;
+    float[] highs = worker.rowNotes.floats(room);
+    float[] lows = worker.columnNotes.floats(room);
     for (long r = row; r < row + rows && groups > 0; r++) {
       RUNS.fill(highs, 0, groups, 0);
       RUNS.fill(lows, 0, groups, 0);
-      for (long loop = 0; loop < loops; loop++) {
-        worker.seekLoop(loop);
-        for (long i = 0; i < columns; i += PIECE) {
-          int count = (int) Math.min(PIECE, columns - i);
-          float[] run = inPlace ? worker.a.data.run() : read(worker, r, column + i, count);
-          int at = inPlace ? (int) worker.a.data.index(grid.mAxis, r, grid.nAxis, column + i) : 0;
-          extremes(
-              run, at, count, folds ? 0 : step, twoSided ? Runs.Reach.UP : Runs.Reach.BOTH, highs);
-          if (twoSided) {
-            extremes(run, at, count, folds ? 0 : step, Runs.Reach.DOWN, lows);
-          }
-        }
-      }
+      boolean kept = measure(worker, r, column, columns, group, highs, lows);
       boolean blanks = chooseScales(worker, r, column, Math.max(group, 1), groups, highs, lows);
-      for (long loop = 0; loop < loops; loop++) {
+      for (long loop = 0; loop < loops(worker); loop++) {
         worker.seekLoop(loop);
-        for (long i = 0; i < columns; i += PIECE) {
-          int count = (int) Math.min(PIECE, columns - i);
-          if (!blanks && underOneScale(worker, r, column + i, count)) {
-            continue;
+        for (long i = 0; i < columns; i += TASK) {
+          int count = (int) Math.min(TASK, columns - i);
+          if (blanks || !underOneScale(worker, r, column + i, count)) {
+            quantize(worker, r, column + i, count, groups == 1 ? PIECE : group, kept, blanks);
           }
-          boolean kept = !inPlace && loops == 1 && columns <= PIECE;
-          float[] run = kept ? worker.sums.floats(0) : read(worker, r, column + i, count);
-          RUNS.quantize(run, 0, count, lows, highs, step, 0, twoSided);
-          for (int g = 0; blanks && g < groups; g++) {
-            if (!(highs[g] != 0 && Float.isFinite(highs[g]))) {
-              Arrays.fill(run, g * step, Math.min(count, (g + 1) * step), 0);
-            }
-          }
-          write(worker, run, r, column + i, count);
         }
       }
     }
   }
 
-  /** A step of 0 stands for whole blocks of 32. */
-  private static void extremes(
-      float[] run, int at, int count, int step, Runs.Reach reach, float[] largest) {
-    if (step == 0) {
-      RUNS.blockExtremes(run, at, count / Ggml.BLOCK, reach, largest);
-    } else {
-      RUNS.extremes(run, at, count, step, reach, largest);
+  private static long loops(Worker worker) {
+    return Axes.volume(worker.grid.sizes, worker.grid.loopAxes);
+  }
+
+  /** Finds the extremes of each group, and returns whether the worker's run then holds the row. */
+  private static boolean measure(
+      Worker worker, long row, long column, long columns, int group, float[] highs, float[] lows) {
+    Grid grid = worker.grid;
+    long loops = loops(worker);
+    boolean twoSided = worker.y.zero.present;
+    boolean single = group == 0 || columns <= group;
+    boolean inPlace = single && worker.a.isRun(grid.nAxis);
+    int piece = inPlace ? TASK : PIECE;
+    for (long loop = 0; loop < loops; loop++) {
+      worker.seekLoop(loop);
+      for (long i = 0; i < columns; i += piece) {
+        int count = (int) Math.min(piece, columns - i);
+        float[] run = inPlace ? worker.a.data.run() : read(worker, row, column + i, count);
+        int at = inPlace ? (int) worker.a.data.index(grid.mAxis, row, grid.nAxis, column + i) : 0;
+        Reach reach = twoSided ? Reach.UP : Reach.BOTH;
+        if (single && twoSided) {
+          RUNS.range(run, at, count, highs, lows);
+        } else if (group == Ggml.BLOCK && loops == 1 && count % group == 0) {
+          RUNS.blockExtremes(run, at, count / group, reach, highs);
+          RUNS.blockExtremes(run, at, twoSided ? count / group : 0, Reach.DOWN, lows);
+        } else {
+          RUNS.extremes(run, at, count, single ? piece : group, reach, highs);
+          RUNS.extremes(run, at, twoSided ? count : 0, single ? piece : group, Reach.DOWN, lows);
+        }
+      }
+    }
+    return !inPlace && loops == 1 && columns <= PIECE;
+  }
+
+  /** Stores a stretch through runs, under the scales and zero points in the worker's notes. */
+  private static void quantize(
+      Worker worker, long row, long column, int columns, int step, boolean kept, boolean blanks) {
+    float[] scales = worker.rowNotes.floats(0);
+    for (int i = 0; i < columns; i += PIECE) {
+      int count = Math.min(PIECE, columns - i);
+      float[] run = kept ? worker.sums.floats(0) : read(worker, row, column + i, count);
+      RUNS.quantize(
+          run, 0, count, worker.columnNotes.floats(0), scales, step, 0, worker.y.zero.present);
+      for (int g = 0; blanks && g * step < count; g++) {
+        if (!(scales[g] != 0 && Float.isFinite(scales[g]))) {
+          Arrays.fill(run, g * step, Math.min(count, (g + 1) * step), 0);
+        }
+      }
+      write(worker, run, row, column + i, count);
     }
   }
 

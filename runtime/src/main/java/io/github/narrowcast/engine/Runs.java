@@ -160,6 +160,12 @@ class Runs {
     }
   }
 
+  /** Raises the first entries to the farthest that any element lies above zero, and below it. */
+  void range(float[] run, int at, int count, float[] up, float[] down) {
+    up[0] = extreme(run, at, at + count, Reach.UP, up[0]);
+    down[0] = extreme(run, at, at + count, Reach.DOWN, down[0]);
+  }
+
   /**
    * Gives the largest magnitude among the elements that count in each block of 32.
    *

@@ -105,7 +105,7 @@ final class Schedules {
       return RowStream.INSTANCE;
     }
     boolean inFloats = !plan.integerSum || (x.dtype.bits() <= 8 && w.dtype.bits() <= 8);
-    if (Spi.VECTORS && !bytes && inFloats && grid.k >= 128) {
+    if (Spi.VECTORS && !bytes && inFloats && (grid.k >= 128 || grid.n < SHORT)) {
       int most = hasBf16Tile() ? 16 : DecodedStream.MAX_ROWS;
       if (grid.m <= most) {
         return decoded;

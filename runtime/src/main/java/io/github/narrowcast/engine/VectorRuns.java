@@ -21,6 +21,7 @@ import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import io.github.narrowcast.Metric;
+import io.github.narrowcast.engine.Runs.Reach;
 import io.github.narrowcast.spi.Lanes;
 import io.github.narrowcast.tile.Tile;
 import io.github.narrowcast.tile.Word;
@@ -260,6 +261,21 @@ final class VectorRuns extends Runs {
     } else {
       super.extremes(run, at, count, step, reach, largest);
     }
+  }
+
+  @Override
+  void range(float[] run, int at, int count, float[] up, float[] down) {
+    int whole = count & -LANES;
+    super.range(run, at + whole, count - whole, up, down);
+    IntVector high = IntVector.broadcast(INTS, Float.floatToRawIntBits(up[0]));
+    IntVector low = IntVector.broadcast(INTS, Float.floatToRawIntBits(down[0]));
+    for (int i = 0; i < whole; i += Lanes.step()) {
+      IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
+      high = bits.max(high);
+      low = bits.lanewise(XOR, Integer.MIN_VALUE).max(low);
+    }
+    up[0] = Float.intBitsToFloat(IntVector.zero(INTS).max(high).reduceLanes(MAX));
+    down[0] = Float.intBitsToFloat(IntVector.zero(INTS).max(low).reduceLanes(MAX));
   }
 
   @Override

@@ -8,8 +8,8 @@ import static io.github.narrowcast.spi.Swaps.SWAP_4;
 import static io.github.narrowcast.spi.Swaps.SWAP_8;
 
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorMask;
-import jdk.incubator.vector.VectorOperators;
 
 /** Adds up the lanes of four vectors that a loop has stored. Usable only if {@link Spi#VECTORS}. */
 public final class Folds {
@@ -55,11 +55,27 @@ public final class Folds {
    * @param third how far on the third one's is
    */
   public static void ints(float[] lanes, int first, float[] sums, int at, int second, int third) {
-    for (int r = 0; r < 4; r++) {
-      int place = at + (r & 1) * second + (r >> 1) * third;
-      FloatVector words = FloatVector.fromArray(FLOATS, lanes, (first + r) * LANES);
-      int total = words.reinterpretAsInts().reduceLanes(VectorOperators.ADD);
-      sums[place] = Float.intBitsToFloat(Float.floatToRawIntBits(sums[place]) + total);
-    }
+    IntVector s0 = FloatVector.fromArray(FLOATS, lanes, first * LANES).reinterpretAsInts();
+    IntVector s1 = FloatVector.fromArray(FLOATS, lanes, (first + 1) * LANES).reinterpretAsInts();
+    IntVector s2 = FloatVector.fromArray(FLOATS, lanes, (first + 2) * LANES).reinterpretAsInts();
+    IntVector s3 = FloatVector.fromArray(FLOATS, lanes, (first + 3) * LANES).reinterpretAsInts();
+    IntVector s01 = Shuffles.EVENS.selectFrom(s0, s1).add(Shuffles.ODDS.selectFrom(s0, s1));
+    IntVector s23 = Shuffles.EVENS.selectFrom(s2, s3).add(Shuffles.ODDS.selectFrom(s2, s3));
+    IntVector all = Shuffles.EVENS.selectFrom(s01, s23).add(Shuffles.ODDS.selectFrom(s01, s23));
+    all =
+        LANES > 4
+            ? Shuffles.EVENS.selectFrom(all, all).add(Shuffles.ODDS.selectFrom(all, all))
+            : all;
+    all =
+        LANES > 8
+            ? Shuffles.EVENS.selectFrom(all, all).add(Shuffles.ODDS.selectFrom(all, all))
+            : all;
+    sums[at] = Float.intBitsToFloat(Float.floatToRawIntBits(sums[at]) + all.lane(0));
+    at += second;
+    sums[at] = Float.intBitsToFloat(Float.floatToRawIntBits(sums[at]) + all.lane(1));
+    at += third - second;
+    sums[at] = Float.intBitsToFloat(Float.floatToRawIntBits(sums[at]) + all.lane(2));
+    at += second;
+    sums[at] = Float.intBitsToFloat(Float.floatToRawIntBits(sums[at]) + all.lane(3));
   }
 }

@@ -81,7 +81,12 @@ final class Catalog {
     return entries.values();
   }
 
+  /** Finds one of a case's contenders, or ours of the case that it is named after. */
   Contender contender(String subject, String name) {
+    Entry namesake = entries.get(name);
+    if (namesake != null) {
+      return namesake.subject().asYardstick().getFirst();
+    }
     Stream<Contender> contenders =
         subject.equals(Probes.CASE)
             ? Probes.all().stream()

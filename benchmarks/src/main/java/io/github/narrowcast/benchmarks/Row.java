@@ -1,6 +1,8 @@
 package io.github.narrowcast.benchmarks;
 
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param family the pairing whose other large shapes should run about as fast, if any
  * @param limit the lower of the arithmetic and the bandwidth limits, if either applies
+ * @param besideBest our rate over that of the family's fastest case, if the two then took turns
  */
 record Row(
     String name,
@@ -17,10 +20,29 @@ record Row(
     @Nullable String family,
     Measurement ours,
     List<Measurement> peers,
-    @Nullable Limit limit) {
+    @Nullable Limit limit,
+    @Nullable Double besideBest) {
 
   /** The rate that a case would have if it ran as fast as the probe that is named. */
   record Limit(String name, double rate) {}
+
+  Row withBesideBest(double share) {
+    return new Row(name, configuration, unit, family, ours, peers, limit, share);
+  }
+
+  /** The fastest of some rows that has this one's family and configuration. */
+  Row fastestOf(List<Row> rows) {
+    return rows.stream()
+        .filter(
+            other -> other.configuration == configuration && Objects.equals(other.family, family))
+        .max(Comparator.comparingDouble(other -> other.ours.rate()))
+        .orElse(this);
+  }
+
+  /** Our rate over that of {@link #fastestOf}. */
+  double shareOfBest(List<Row> rows) {
+    return besideBest != null ? besideBest : ours.rate() / fastestOf(rows).ours.rate();
+  }
 
   Optional<Measurement> bestPeer() {
     return Measurement.fastest(peers.stream());

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One run: measures the limits, then each case that the options select, and prints as it goes. */
 final class Suite {
+  /** A large product under this share of its family's best rate is timed again beside that one. */
+  private static final double NEAR_CLIFF = 0.75;
+
   private final Options options;
   private final Workers workers;
   private final List<Catalog.Entry> entries;
@@ -59,6 +62,14 @@ final class Suite {
     }
     Map<String, List<Measurement>> probes = measureLimits();
     entries.forEach(this::measure);
+    if (options.mode != Mode.TARGETS) {
+      List<Row> swept = List.copyOf(rows);
+      rows.replaceAll(
+          row ->
+              row.family() != null && row.shareOfBest(swept) < NEAR_CLIFF
+                  ? rematch(row, row.fastestOf(swept))
+                  : row);
+    }
     return new Report(
         Report.thisCpu(),
         Report.thisJdk(),
@@ -136,7 +147,8 @@ final class Suite {
                       subject.family(),
                       measured,
                       heat.results(configuration, subject.peers()),
-                      limit(subject, configuration))));
+                      limit(subject, configuration),
+                      null)));
       if (!options.checkOnly && !options.skipped.contains(Engine.NARROWCAST)) {
         for (Goal goal : entry.goals(configuration)) {
           verdicts.add(
@@ -149,6 +161,32 @@ final class Suite {
         }
       }
     }
+  }
+
+  /** Cases that ran minutes apart differ by the machine's drift too, so these two take turns. */
+  private Row rematch(Row row, Row best) {
+    System.out.printf("%n%s beside %s%n", row.name(), best.name());
+    Heat heat = new Heat(row.name(), options, workers, new HashMap<>());
+    List<Contender> slow = subject(row).asYardstick();
+    List<Contender> fast = subject(best).asYardstick();
+    heat.enter(row.configuration(), slow);
+    heat.enter(row.configuration(), fast);
+    record(heat.run(options.mode.rounds(true)));
+    heat.print();
+    return heat.fastest(row.configuration(), slow)
+        .flatMap(
+            ours ->
+                heat.fastest(row.configuration(), fast)
+                    .map(other -> row.withBesideBest(ours.rate() / other.rate())))
+        .orElse(row);
+  }
+
+  private Case subject(Row row) {
+    return entries.stream()
+        .map(Catalog.Entry::subject)
+        .filter(subject -> subject.name().equals(row.name()))
+        .findFirst()
+        .orElseThrow();
   }
 
   private Row.@Nullable Limit limit(Case subject, Configuration configuration) {

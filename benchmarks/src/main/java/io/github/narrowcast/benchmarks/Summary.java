@@ -2,11 +2,9 @@ package io.github.narrowcast.benchmarks;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** The targets that are about the sweep as a whole, each with the cases that miss it. */
@@ -92,19 +90,11 @@ final class Summary {
 
   private static Optional<Finding> cliffs(List<Row> all) {
     List<Row> rows = all.stream().filter(row -> row.family() != null).toList();
-    ToDoubleFunction<Row> share =
-        row ->
-            row.ours().rate()
-                / rows.stream()
-                    .filter(other -> Objects.equals(other.family(), row.family()))
-                    .mapToDouble(other -> other.ours().rate())
-                    .max()
-                    .orElseThrow();
     return count(
         "Large products under 0.7x of their pairing's best rate",
         rows,
-        row -> share.applyAsDouble(row) < CLIFF,
-        row -> Figures.of(share.applyAsDouble(row)) + "x");
+        row -> row.shareOfBest(rows) < CLIFF,
+        row -> Figures.of(row.shareOfBest(rows)) + "x");
   }
 
   /** A target that no row may miss, if there are rows to judge. */

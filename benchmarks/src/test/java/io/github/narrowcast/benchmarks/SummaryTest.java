@@ -22,7 +22,8 @@ class SummaryTest {
         family,
         at(Engine.NARROWCAST, rate),
         List.of(peers),
-        new Row.Limit("peak", 100));
+        new Row.Limit("peak", 100),
+        null);
   }
 
   private static Summary.Finding find(List<Row> rows, String title) {
@@ -70,9 +71,11 @@ class SummaryTest {
         List.of(
             row("best", Configuration.X86, "i8", 100),
             row("cliff", Configuration.X86, "i8", 60),
+            row("drift", Configuration.X86, "i8", 50).withBesideBest(0.8),
+            row("lucky", Configuration.X86, "i8", 72).withBesideBest(0.65),
             row("small", Configuration.X86, null, 1),
             row("other", Configuration.X86, "f32", 25));
-    assertEquals(List.of("cliff: 0.6x"), find(rows, "pairing's best").cases());
+    assertEquals(List.of("cliff: 0.6x", "lucky: 0.65x"), find(rows, "pairing's best").cases());
   }
 
   @Test

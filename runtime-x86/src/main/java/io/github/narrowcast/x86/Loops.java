@@ -15,8 +15,7 @@ final class Loops {
   private final AtomicReferenceArray<NativeTile> scaledTiles = new AtomicReferenceArray<>(8);
   private final Map<RowLayout, NativeRowProducts> rowProducts = new ConcurrentHashMap<>();
 
-  private final Map<RowLayout.Bytes, NativeColumnProducts> columnProducts =
-      new ConcurrentHashMap<>();
+  private final Map<RowLayout, NativeColumnProducts> columnProducts = new ConcurrentHashMap<>();
 
   Loops(Target target) {
     this.target = target;
@@ -52,8 +51,7 @@ final class Loops {
         : rowProducts.computeIfAbsent(layout, key -> NativeRowProducts.of(target, key));
   }
 
-  NativeColumnProducts columnProducts(RowLayout.Bytes layout) {
-    Checks.count("bits", layout.storage().bits(), 8, 8);
+  NativeColumnProducts columnProducts(RowLayout layout) {
     NativeColumnProducts known = columnProducts.get(layout);
     return known != null
         ? known

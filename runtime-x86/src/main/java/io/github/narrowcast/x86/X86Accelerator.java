@@ -53,7 +53,7 @@ public final class X86Accelerator implements Accelerator {
   }
 
   @Override
-  public ColumnProducts columnProducts(RowLayout.Bytes layout) {
+  public ColumnProducts columnProducts(RowLayout layout) {
     return loops().columnProducts(layout);
   }
 

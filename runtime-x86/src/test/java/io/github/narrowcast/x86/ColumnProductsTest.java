@@ -3,18 +3,27 @@ package io.github.narrowcast.x86;
 import static io.github.narrowcast.tile.ColumnProducts.PITCH;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
 import io.github.narrowcast.x86.Machine.AtEachLevel;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ColumnProductsTest {
+  static final List<RowLayout.Floats> FLOATS =
+      Stream.of(DType.F32, DType.BF16, DType.F16)
+          .map(dtype -> new RowLayout.Floats(dtype, null, 0, false))
+          .toList();
+
   private final Random random = new Random(7);
 
   static List<RowLayout.Bytes> layouts() {
@@ -40,9 +49,76 @@ class ColumnProductsTest {
   void extremeCodesDoNotSaturate(Level level) {
     for (Bytes codes : Bytes.values()) {
       for (Bytes x : Bytes.values()) {
-        check(level, codes.array(random, 64), 0, 0, ColumnProducts.MAX_DEPTH, 64, 1, x);
+        check(level, codes.array(random, 64), 0, 0, 4 * ColumnProducts.MAX_WORDS, 64, 1, x);
       }
     }
+  }
+
+  @AtEachLevel
+  void floatsHaveTheBitsOfOneChainBetweenTwoGuards(Level level) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment page = Machine.guardedPage(arena);
+      for (int i = 0; i < Machine.PAGE; i++) {
+        page.set(
+            ValueLayout.JAVA_BYTE, i, (byte) (random.nextInt(0x3C, 0x42) | random.nextInt(2) << 7));
+      }
+      for (RowLayout.Floats layout : FLOATS) {
+        int bytes = (int) layout.storage().byteSize(128);
+        checkFloats(level, layout, page, 0, 1, ColumnProducts.MAX_WORDS, 1);
+        checkFloats(level, layout, page, Machine.PAGE - 31 * 99 - bytes, 99, 32, 3);
+      }
+    }
+  }
+
+  private void checkFloats(
+      Level level,
+      RowLayout.Floats layout,
+      MemorySegment memory,
+      long start,
+      long stride,
+      int depth,
+      int vectors) {
+    int columns = 128;
+    int pitch = columns + 3;
+    float[] x = new float[1 + vectors * PITCH];
+    float[] sums = new float[2 + vectors * pitch];
+    for (float[] floats : List.of(x, sums)) {
+      for (int i = 0; i < floats.length; i++) {
+        floats[i] = random.nextFloat(-1, 1);
+      }
+    }
+    float[] expected = sums.clone();
+    DType dtype = layout.storage();
+    for (int v = 0; v < vectors; v++) {
+      for (int k = 0; k < depth; k++) {
+        for (int j = 0; j < columns; j++) {
+          int code = Vectors.code(memory, start + k * stride, dtype.bits(), j);
+          int at = 2 + v * pitch + j;
+          expected[at] =
+              Math.fma(
+                  x[1 + v * PITCH + k], (float) FloatRowsTest.value(dtype, code), expected[at]);
+        }
+      }
+    }
+    Machine.loops(level)
+        .columnProducts(layout)
+        .multiply(x, 1, vectors, memory, start, stride, depth, columns, sums, 2, pitch);
+    assertArrayEquals(expected, sums, layout.toString());
+  }
+
+  @Test
+  void aRowOfFloatsCountsItsBytes() {
+    ColumnProducts products = Machine.loops(Level.AVX2).columnProducts(FLOATS.getFirst());
+    float[] x = new float[16];
+    float[] sums = new float[64];
+    products.multiply(x, 0, 1, new float[64], 0, 0, 16, 64, sums, 0, 0);
+    RefusalTest.refused(
+        "memory needs 256",
+        () -> products.multiply(x, 0, 1, new float[63], 0, 0, 16, 64, sums, 0, 0));
+    RefusalTest.refused(
+        "x needs 16", () -> products.multiply(x, 1, 1, new float[64], 0, 0, 16, 64, sums, 0, 0));
+    RefusalTest.refused(
+        "layout is", () -> Machine.loops(Level.AVX2).columnProducts(new RowLayout.Ints(DType.I16)));
   }
 
   /** The arrays are just long enough for two vectors, and 16 rows of 64 that are 70 apart. */

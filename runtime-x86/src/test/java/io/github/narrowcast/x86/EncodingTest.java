@@ -138,6 +138,7 @@ class EncodingTest {
       routines.add(loops.columnProducts(layout).single);
       routines.add(loops.columnProducts(layout).several);
     }
+    ColumnProductsTest.FLOATS.forEach(layout -> routines.add(loops.columnProducts(layout).single));
     return routines;
   }
 }

@@ -41,7 +41,7 @@ class FloatRowsTest {
   }
 
   /** The value of a code, from the widths of its fields. */
-  private static double value(DType dtype, int code) {
+  static double value(DType dtype, int code) {
     if (dtype.isInteger()) {
       return dtype.isSigned() ? code << -dtype.bits() >> -dtype.bits() : code;
     }

@@ -25,14 +25,24 @@ final class AcceleratedStreams {
     this.w = w;
   }
 
-  /** The stream for bytes that lie along n, if x has few enough rows. */
+  /** Whether there is a stream for rows of this w that lie along n. */
+  boolean takesColumns() {
+    return plan.multipliesBytes()
+        ? !w.isNibbles()
+        : !w.decoded && !w.dtype.isInteger() && w.dtype.bits() >= 16;
+  }
+
+  /** That stream, if x has few enough rows. */
   @Nullable Schedule columns(Grid grid) {
-    if (grid.m > ColumnProducts.MAX_VECTORS) {
+    if (grid.m > (hasBf16Tile() ? 22 : ColumnProducts.MAX_VECTORS)) {
       return null;
     }
     Schedule stream = columns;
     if (stream == null) {
-      stream = new ByteColumnStream(accelerator, x, w);
+      stream =
+          plan.multipliesBytes()
+              ? new ByteColumnStream(accelerator, x, w)
+              : new FloatColumnStream(accelerator, w.dtype);
       columns = stream;
     }
     return grid.m <= stream.maxRows(grid) ? stream : null;
@@ -46,6 +56,10 @@ final class AcceleratedStreams {
       rows = stream;
     }
     return stream != null && stream.takes(grid) ? stream : null;
+  }
+
+  private boolean hasBf16Tile() {
+    return plan.multipliesBf16() && accelerator.multipliesBf16();
   }
 
   private @Nullable AcceleratedStream newRows() {
@@ -87,7 +101,7 @@ final class AcceleratedStreams {
       boolean sumsW = plan.slot(Slot.zeroOf(x.role)) != null;
       return Math.clamp(depth / (sumsW ? 40 : 24), 24, 160);
     }
-    if (plan.multipliesBf16() && accelerator.multipliesBf16()) {
+    if (hasBf16Tile()) {
       return w.dtype == DType.BF16 ? 24 : 20;
     }
     if (w.format != null || w.dtype.bits() <= 8) {

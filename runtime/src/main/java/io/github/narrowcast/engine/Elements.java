@@ -3,7 +3,6 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.DType;
-import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.spi.Layouts;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -17,7 +16,7 @@ final class Elements {
   static void gather(Binding from, long index, long stride, int count, Object to, int at) {
     DType dtype = from.slot.dtype;
     if (stride != 1 && count > 1) {
-      copyEach(dtype, from.memory, index, stride, to, at, 1, count);
+      Strided.copy(dtype, from.memory, index, stride, to, at, 1, count);
     } else if (dtype.bits() > 4) {
       readUnits(from, index, count, to, at);
     } else {
@@ -36,7 +35,7 @@ final class Elements {
       if (stride == 1) {
         writeUnits(from, at, to, index, count);
       } else {
-        copyEach(dtype, from, at, 1, to.memory, index, stride, count);
+        Strided.copy(dtype, from, at, 1, to.memory, index, stride, count);
       }
       return;
     }
@@ -46,8 +45,8 @@ final class Elements {
     int done = head + 2 * pairs;
     if (head > 0 || done < count) {
       synchronized (to) {
-        copyEach(dtype, from, at, 1, to.memory, index, stride, head);
-        copyEach(dtype, from, at + done, 1, to.memory, index + done, 1, count - done);
+        Strided.copy(dtype, from, at, 1, to.memory, index, stride, head);
+        Strided.copy(dtype, from, at + done, 1, to.memory, index + done, 1, count - done);
       }
     }
     if (pairs > 0) {
@@ -94,26 +93,5 @@ final class Elements {
     DType dtype = binding.slot.dtype;
     ValueLayout word = dtype == DType.F32 ? Layouts.FLOAT : Layouts.INT;
     return dtype.bits() <= 8 ? Layouts.BYTE : dtype.bits() == 16 ? Layouts.SHORT : word;
-  }
-
-  private static void copyEach(
-      DType dtype, Object from, long i, long iStep, Object to, long j, long jStep, int count) {
-    if (from instanceof float[] source && to instanceof float[] target) {
-      for (int c = 0; c < count; c++) {
-        target[(int) (j + c * jStep)] = source[(int) (i + c * iStep)];
-      }
-    } else if (from instanceof short[] source && to instanceof short[] target) {
-      for (int c = 0; c < count; c++) {
-        target[(int) (j + c * jStep)] = source[(int) (i + c * iStep)];
-      }
-    } else if (dtype.bits() == 8 && from instanceof byte[] source && to instanceof byte[] target) {
-      for (int c = 0; c < count; c++) {
-        target[(int) (j + c * jStep)] = source[(int) (i + c * iStep)];
-      }
-    } else {
-      for (int c = 0; c < count; c++) {
-        Codes.set(dtype, to, j + c * jStep, Codes.get(dtype, from, i + c * iStep));
-      }
-    }
   }
 }

@@ -66,7 +66,7 @@ final class Schedules {
       if (grid.n < 8 && grid.m <= fewRows() && w.rows != null) {
         return RowStream.INSTANCE;
       }
-      return Spi.VECTORS && grid.m <= 2 ? SequentialStream.INSTANCE : blocked();
+      return Spi.VECTORS && grid.m <= 4 ? SequentialStream.INSTANCE : blocked();
     }
     if (grid.k < SHORT || (w.format != null && !alongK)) {
       return blocked();
@@ -84,7 +84,7 @@ final class Schedules {
   }
 
   private Schedule alongN(Grid grid) {
-    if (streams != null && plan.multipliesBytes() && !w.isNibbles()) {
+    if (streams != null && streams.takesColumns()) {
       Schedule stream = streams.columns(grid);
       return stream != null ? stream : blocked();
     }

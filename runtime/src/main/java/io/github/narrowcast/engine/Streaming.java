@@ -32,6 +32,11 @@ abstract class Streaming implements Schedule {
     return RowJob.MAX_COUNT;
   }
 
+  /** The words between rows of sums: whole vectors. */
+  int pitch(int columns) {
+    return Axes.roundUp(columns, 16);
+  }
+
   /** Adds one stretch of k to the sums. */
   abstract void accumulate(Worker worker, Step step);
 
@@ -40,7 +45,7 @@ abstract class Streaming implements Schedule {
     Grid grid = worker.grid;
     Plan plan = worker.frame.plan;
     Step step = worker.step;
-    step.locate(row, rows, column, (int) columns, Axes.roundUp((int) columns, 16));
+    step.locate(row, rows, column, (int) columns, pitch((int) columns));
     int words = rows * step.pitch * (plan.isCosine() ? 3 : 1);
     float[] sums = worker.sums.floats(words + step.pitch); // A schedule may use one more row.
     RUNS.fill(sums, 0, words, 0);

@@ -20,6 +20,6 @@ public interface Accelerator {
   /** {@return the products of a few vectors with rows where they lie} */
   RowProducts rowProducts(RowLayout layout);
 
-  /** {@return the products with rows of 8-bit codes that lie along the output} */
-  ColumnProducts columnProducts(RowLayout.Bytes layout);
+  /** {@return the products with rows that lie along the output} */
+  ColumnProducts columnProducts(RowLayout layout);
 }

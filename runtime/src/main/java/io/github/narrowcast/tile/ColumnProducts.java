@@ -1,14 +1,16 @@
 package io.github.narrowcast.tile;
 
+
 /**
- * Adds multiples of stored rows of bytes to sums, where the rows lie along the output:
+ * Adds multiples of stored rows to sums, where the rows lie along the output:
  *
  * <pre>
- * sums[at + v * pitch + j] += sum over k of x[v][k] * (memory[start + k * stride + j] + lift)
+ * sums[at + v * pitch + j] += sum over k of x[v][k] * (element j of the row at start + k * stride)
  * </pre>
  *
- * <p>A {@link RowLayout.Bytes} says how both sides are signed. Sums are ints, and wrap. Nothing
- * outside the rows is read.
+ * <p>The layout is a {@link RowLayout.Bytes} of 8 bits, or a {@link RowLayout.Floats} of 16 or 32
+ * with neither a metric nor scales. No vector is split. A float sum is one chain of fused
+ * multiply-adds, in the order of k. Nothing outside the rows is read.
  */
 public interface ColumnProducts {
   /** A call's rows are a multiple of this many. */
@@ -20,11 +22,11 @@ public interface ColumnProducts {
   /** The most vectors in a call. */
   int MAX_VECTORS = 64;
 
-  /** The most terms in a vector. */
-  int MAX_DEPTH = 4096;
+  /** The most words in a vector. */
+  int MAX_WORDS = 1024;
 
   /** The words between two vectors. */
-  int PITCH = MAX_DEPTH / 4 + 16;
+  int PITCH = MAX_WORDS + 16;
 
   /** {@return up to how many vectors this is faster than laying the rows out in panels} */
   int fewVectors();
@@ -32,9 +34,11 @@ public interface ColumnProducts {
   /**
    * Runs the products, on at most {@link RowProducts#MAX_BYTES} of rows.
    *
-   * @param x the vectors, four bytes to a word
+   * @param x the vectors: four bytes to a word, or one float
    * @param xAt the word at which the first one starts
-   * @param memory the rows: a {@code byte[]} or a native segment
+   * @param memory the rows: a dtype's array, or a native segment
+   * @param start the byte at which the first one starts
+   * @param stride the bytes from each to the next
    * @param depth how many rows
    */
   void multiply(

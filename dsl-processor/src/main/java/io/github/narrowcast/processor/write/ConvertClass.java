@@ -121,8 +121,7 @@ final class ConvertClass extends LoopClass {
   }
 
   private boolean hasVectors() {
-    boolean copies = source == DType.I32 && target == DType.I32 && rescale == null;
-    return !isHalves() && !copies && target != DType.E8M0 && (narrowsInts() || target != DType.I32);
+    return !isHalves() && target != DType.E8M0 && (narrowsInts() || target != DType.I32);
   }
 
   private void run(Place from, Place to) {

@@ -1,0 +1,146 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+import static io.github.narrowcast.tile.ColumnProducts.COLUMN_GRANULE;
+import static io.github.narrowcast.tile.ColumnProducts.ROW_GRANULE;
+
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.ColumnProducts;
+import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.RowProducts;
+
+/** Streams rows of w that lie along n through an accelerator. A subclass lays x out. */
+abstract class AcceleratedColumnStream extends Streaming {
+  private final ColumnProducts products;
+  private final int termsPerWord;
+
+  /** The bytes in an element of w. */
+  private final int unit;
+
+  AcceleratedColumnStream(Accelerator accelerator, RowLayout layout, int termsPerWord) {
+    this.termsPerWord = termsPerWord;
+    products = accelerator.columnProducts(layout);
+    unit = (int) layout.storage().byteSize(1);
+  }
+
+  @Override
+  public final int maxRows(Grid grid) {
+    return products.fewVectors();
+  }
+
+  @Override
+  public final long cost(long rows) {
+    return Math.ceilDiv(rows, 2);
+  }
+
+  @Override
+  final int depth(Grid grid) {
+    return ColumnProducts.MAX_WORDS * termsPerWord;
+  }
+
+  /** A cache line to spare keeps the rows of sums in different sets. */
+  @Override
+  final int pitch(int columns) {
+    return Axes.roundUp(columns, COLUMN_GRANULE) + 16;
+  }
+
+  /** Fills part of a copy of w with elements that add nothing. */
+  void pad(Object copy, int from, int to) {
+    Elements.clear(copy, from, to);
+  }
+
+  /** Adds the step to a row of sums for each vector in the worker's block of x. */
+  final void multiply(Worker worker, int vectors) {
+    Grid grid = worker.grid;
+    Step step = worker.step;
+    Cursor w = worker.w().data;
+    long first = w.index(grid.kAxis, step.k, grid.nAxis, step.column);
+    boolean inPlace = step.columns >= COLUMN_GRANULE && w.isDirect(true, first, 1);
+    int depth = inPlace ? step.depth & -ROW_GRANULE : 0;
+    if (depth > 0) {
+      multiplyInPlace(worker, vectors, first, depth);
+    }
+    multiplyCopy(worker, vectors, first, depth);
+  }
+
+  private void multiplyInPlace(Worker worker, int vectors, long first, int depth) {
+    Step step = worker.step;
+    float[] sums = worker.sums.floats(0);
+    int whole = step.columns & -COLUMN_GRANULE;
+    // The sums of a strip stay in the first-level cache.
+    int strip = Math.max(128, 4096 / step.rows & -COLUMN_GRANULE);
+    for (int j = 0; j < whole; j += strip) {
+      multiplyStrip(
+          worker, vectors, first + j, depth, Math.min(strip, whole - j), sums, j, step.pitch);
+    }
+    int rest = step.columns - whole;
+    if (rest > 0) {
+      // The last strip overlaps the one before, so its sums are made apart.
+      int from = step.columns - COLUMN_GRANULE;
+      float[] last = worker.slab.floats(vectors * COLUMN_GRANULE);
+      RUNS.copy(sums, from, step.pitch, vectors, COLUMN_GRANULE, last, 0);
+      multiplyStrip(worker, vectors, first + from, depth, COLUMN_GRANULE, last, 0, COLUMN_GRANULE);
+      for (int v = 0; v < vectors; v++) {
+        System.arraycopy(last, (v + 1) * COLUMN_GRANULE - rest, sums, v * step.pitch + whole, rest);
+      }
+    }
+  }
+
+  private void multiplyStrip(
+      Worker worker,
+      int vectors,
+      long first,
+      int depth,
+      int columns,
+      float[] sums,
+      int at,
+      int pitch) {
+    Binding w = worker.w().data.binding;
+    long stride = w.strides[worker.grid.kAxis] * unit;
+    int most = RowProducts.MAX_BYTES / (columns * unit) & -ROW_GRANULE;
+    for (int k = 0; k < depth; k += most) {
+      products.multiply(
+          worker.xBlock.floats(0),
+          k / termsPerWord,
+          vectors,
+          w.memory,
+          first * unit + k * stride,
+          stride,
+          Math.min(most, depth - k),
+          columns,
+          sums,
+          at,
+          pitch);
+    }
+  }
+
+  /** Takes the rows from {@code from} on through a copy, which is padded to whole granules. */
+  private void multiplyCopy(Worker worker, int vectors, long first, int from) {
+    Step step = worker.step;
+    Binding w = worker.w().data.binding;
+    int width = Axes.roundUp(step.columns, COLUMN_GRANULE);
+    int most = Math.max(ROW_GRANULE, CACHED / width & -ROW_GRANULE);
+    for (int k = from; k < step.depth; k += most) {
+      int rows = Math.min(most, step.depth - k);
+      int depth = Axes.roundUp(rows, ROW_GRANULE);
+      Object copy = worker.wBlock.array(w.slot.dtype, depth * width);
+      pad(copy, 0, depth * width);
+      for (int r = 0; r < rows; r++) {
+        long index = first + (k + r) * w.strides[worker.grid.kAxis];
+        Elements.gather(w, index, 1, step.columns, copy, r * width);
+      }
+      products.multiply(
+          worker.xBlock.floats(0),
+          k / termsPerWord,
+          vectors,
+          copy,
+          0,
+          (long) width * unit,
+          depth,
+          width,
+          worker.sums.floats(0),
+          0,
+          step.pitch);
+    }
+  }
+}

@@ -21,6 +21,13 @@ final class Warmup {
   /** How long nothing must change in a call that allocates, as vector code does until compiled. */
   private static final long CALM_IF_ALLOCATING = Duration.ofMillis(400).toNanos();
 
+  /**
+   * Likewise if it allocates so much that a loop still runs as objects, too slowly to get hot soon.
+   */
+  private static final long CALM_IF_BOXING = Duration.ofSeconds(2).toNanos();
+
+  private static final int BOXING_BYTES = 1 << 16;
+
   /** Compilations that are this short in all are the harness's own. */
   private static final long TRIVIAL_COMPILE_MILLIS = 3;
 
@@ -42,7 +49,8 @@ final class Warmup {
     Sample best = new Sample(Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY);
     while (System.nanoTime() - start < LIMIT) {
       Sample sample = batch.runFor(STEP);
-      long calm = sample.allocated() >= 1 && !alwaysAllocates ? CALM_IF_ALLOCATING : CALM;
+      double bytes = alwaysAllocates ? 0 : sample.allocated();
+      long calm = bytes >= BOXING_BYTES ? CALM_IF_BOXING : bytes >= 1 ? CALM_IF_ALLOCATING : CALM;
       boolean changed =
           sample.nanos() < IMPROVEMENT * best.nanos()
               || sample.allocated() + 1 < IMPROVEMENT * best.allocated()

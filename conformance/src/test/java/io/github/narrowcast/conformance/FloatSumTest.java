@@ -29,7 +29,7 @@ class FloatSumTest {
     void bf16(@In(BF16) short[] x, @In(BF16) short[] w, @Out(F32) float[] y, int m, int n, int k);
   }
 
-  private static final int N = 70;
+  private static final int N = 134;
   private static final int K = 1200;
   private static final int[] ROWS = {1, 66};
 
@@ -81,6 +81,11 @@ class FloatSumTest {
     assertExact(
         i -> i % K == position ? 0x1p-130 : i % 2 == position % 2 ? 0 : 1,
         i -> i % 2 == position % 2 ? 1 : 0);
+  }
+
+  @Test
+  void subnormalColumnsMayLieBetweenOrdinaryOnes() {
+    assertExact(i -> i % 5 - 1, i -> i / K / 64 == 1 ? 0x1p-130 : i % 3);
   }
 
   /** For values whose sums are exact in any order; the elements are given by their index. */

@@ -69,7 +69,7 @@ final class AcceleratedStreams {
     if (x.intRuns && w.intRuns) {
       // An operand that is widened by "as" may be narrower than its partner.
       boolean fits = w.dtype.bits() >= Math.max(16, x.dtype.bits());
-      return fits ? new IntRowStream(accelerator, w.dtype) : null;
+      return fits && plan.metric == null ? new IntRowStream(accelerator, w.dtype) : null;
     }
     if (x.quantized) {
       return w.format != null

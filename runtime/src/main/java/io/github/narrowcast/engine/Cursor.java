@@ -40,6 +40,20 @@ final class Cursor {
     return present ? binding.granule(axis) : 0;
   }
 
+  /** Whether a side operand's values go on into the next row after {@code count} positions. */
+  boolean continues(int rowAxis, int axis, long count) {
+    if (!present) {
+      return true;
+    }
+    int granule = binding.granule(axis);
+    long rowStride = binding.strides[rowAxis];
+    return binding.isLinear(rowAxis)
+        && axis != binding.slot.listedAxis
+        && (granule == 0
+            ? rowStride == 0
+            : count % granule == 0 && rowStride == count / granule * binding.strides[axis]);
+  }
+
   /** Whether a loop can start at an element where it lies. */
   boolean isDirect(boolean takesSegments, long index, long stride) {
     return stride == 1
@@ -158,13 +172,7 @@ final class Cursor {
     Grid grid = worker.grid;
     Step step = worker.step;
     int groups = Math.ceilDiv(step.depth, group);
-    int granule = binding.granule(grid.kAxis);
-    long rowStride = binding.strides[grid.nAxis];
-    boolean dense =
-        binding.isLinear(grid.nAxis)
-            && granule % group == 0
-            && rowStride * granule == binding.strides[grid.kAxis] * groups * group
-            && (granule > 0 || rowStride == 0);
+    boolean dense = continues(grid.nAxis, grid.kAxis, (long) groups * group);
     int together = dense ? rows : 1;
     for (int r = 0; r < rows; r += together) {
       sample(

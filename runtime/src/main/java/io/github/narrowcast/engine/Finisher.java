@@ -1,5 +1,7 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
 import io.github.narrowcast.spi.Epilogue;
 import java.util.Arrays;
 
@@ -11,6 +13,9 @@ final class Finisher {
   private static final int Y_SCALE = 3;
   private static final int Y_ZERO = 4;
   private static final float[] UNUSED = {};
+
+  /** Writing fewer elements than this costs more to start than to do. */
+  private static final int SHORT = 128;
 
   private final Worker worker;
   private final Scratch existing = new Scratch();
@@ -42,28 +47,68 @@ final class Finisher {
     Operand y = worker.y;
     Epilogue epilogue = worker.frame.plan.epilogue;
     long stride = columns == 1 ? 1 : y.stride(grid.nAxis);
+    boolean transposed =
+        stride != 1 && y.stride(grid.mAxis) == 1 && rows >= (stride == rows ? 4 : 16);
+    boolean joined =
+        stride == 1
+            && y.isDense(grid.mAxis, grid.nAxis, columns, columns)
+            && (columns < SHORT || (pitch == columns && epilogue == null));
     column = from;
     count = columns;
-    if (epilogue == null && y.isDense(grid.mAxis, grid.nAxis, columns, pitch)) {
-      long index = y.data.index(grid.mAxis, firstRow, grid.nAxis, from);
-      y.data.write(sums, at, index, y.stride(grid.nAxis), rows * columns);
-      return;
-    }
-    for (row = firstRow; row < firstRow + rows; row++, at += pitch) {
+    for (int r = 0; r < rows && (epilogue != null || !(transposed || joined)); r++) {
+      row = firstRow + r;
       long index = y.data.index(grid.mAxis, row, grid.nAxis, from);
       if (epilogue != null) {
-        epilogue.finish(
-            sums,
-            at,
-            columns,
-            worker.a.slot().scaledFirst ? UNUSED : scales(A_SCALE, worker.a),
-            worker.b.slot().scaledFirst ? UNUSED : scales(B_SCALE, worker.b),
-            side(BIAS, worker.bias),
-            y.slot().accumulates ? existing(index, stride) : UNUSED,
-            scales(Y_SCALE, y),
-            side(Y_ZERO, y.zero));
+        apply(epilogue, sums, at + r * pitch, index, stride);
       }
-      y.data.write(sums, at, index, stride, columns);
+      if (!transposed && !joined) {
+        y.data.write(sums, at + r * pitch, index, stride, columns);
+      }
+    }
+    long first = y.data.index(grid.mAxis, firstRow, grid.nAxis, from);
+    if (transposed) {
+      writeTransposed(sums, at, pitch, rows, first);
+    } else if (joined) {
+      writeJoined(sums, at, pitch, rows, first);
+    }
+  }
+
+  private void apply(Epilogue epilogue, float[] sums, int at, long index, long stride) {
+    Operand y = worker.y;
+    epilogue.finish(
+        sums,
+        at,
+        count,
+        worker.a.slot().scaledFirst ? UNUSED : scales(A_SCALE, worker.a),
+        worker.b.slot().scaledFirst ? UNUSED : scales(B_SCALE, worker.b),
+        side(BIAS, worker.bias),
+        y.slot().accumulates ? existing(index, stride) : UNUSED,
+        scales(Y_SCALE, y),
+        side(Y_ZERO, y.zero));
+  }
+
+  /** Writes rows that lie back to back in the output as one run. */
+  private void writeJoined(float[] sums, int at, int pitch, int rows, long index) {
+    if (pitch != count && rows > 1) {
+      float[] run = worker.slab.floats(rows * count);
+      RUNS.join(sums, at, pitch, rows, count, run);
+      sums = run;
+      at = 0;
+    }
+    worker.y.data.write(sums, at, index, 1, rows * count);
+  }
+
+  /** Writes the sums of each column as a run, or those of several if they lie back to back. */
+  private void writeTransposed(float[] sums, int at, int pitch, int rows, long index) {
+    long stride = worker.y.stride(worker.grid.nAxis);
+    float[] run = worker.slab.floats(rows * SHORT);
+    for (int j = 0; j < count; j += SHORT) {
+      int columns = Math.min(SHORT, count - j);
+      RUNS.transpose(sums, at + j, pitch, rows, columns, run, 0, rows, worker.staging);
+      int together = stride == rows ? columns : 1;
+      for (int c = 0; c < columns; c += together) {
+        worker.y.data.write(run, c * rows, index + (j + c) * stride, 1, together * rows);
+      }
     }
   }
 

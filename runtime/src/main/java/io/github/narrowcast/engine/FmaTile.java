@@ -44,7 +44,24 @@ final class FmaTile implements Tile {
       int rows,
       int steps,
       boolean add) {
-    float[] c = (float[]) sums;
+    if (rows == 1) {
+      FmaRow.multiply(a, aAt, b, bAt, (float[]) sums, cAt, steps, add);
+    } else {
+      multiply(a, aAt, aStride, b, bAt, (float[]) sums, cAt, cStride, steps, add);
+    }
+  }
+
+  private static void multiply(
+      float[] a,
+      int aAt,
+      int aStride,
+      float[] b,
+      int bAt,
+      float[] c,
+      int cAt,
+      int cStride,
+      int steps,
+      boolean add) {
     float[] start = add ? c : ZEROS;
     int at = add ? cAt : 0;
     int stride = add ? cStride : 0;

@@ -74,39 +74,47 @@ final class Operand {
       data.read(data.index(rowAxis, row, axis, from), stride(axis), rows * count, run, at);
       return;
     }
-    if (rows * count <= Elementwise.PIECE
-        && isBlocks(axis, count)
-        && isDense(rowAxis, axis, count, pitch)) {
-      count *= rows;
-      rows = 1;
-    }
-    for (int r = 0; r < rows; r++, at += pitch) {
-      long index = data.index(rowAxis, row + r, axis, from);
-      if (slot.quantized && count % Ggml.BLOCK == 0 && data.isRun(axis)) {
-        worker.groups.roundToQ8(data.run(), (int) index, count, run, at);
-        continue;
-      }
-      if (slot.format == null) {
-        data.read(index, stride(axis), count, run, at);
-      } else {
-        dequantize(slot.format, index, stride(axis), count, run, at);
-      }
-      if (zero.present || scaled) {
-        applySides(rowAxis, row + r, axis, from, count, run, at, scaled, false);
-      }
-      if (slot.quantized) {
-        worker.groups.roundToQ8(run, at, count);
-      }
+    int together =
+        rows > 1 && joins(rowAxis, axis, from, count, pitch)
+            ? Math.max(1, Elementwise.PIECE / count)
+            : 1;
+    for (int r = 0; r < rows; r += together) {
+      readRun(
+          rowAxis, row + r, axis, from, Math.min(together, rows - r) * count, run, at + r * pitch);
     }
   }
 
-  /**
-   * Whether a run is whole blocks that need nothing from beside them, so that runs can be joined.
-   */
-  private boolean isBlocks(int axis, int count) {
+  /** Whether reading past the end of a row, with its blocks and side operands, reads the next. */
+  private boolean joins(int rowAxis, int axis, long from, int count, int pitch) {
     Slot slot = slot();
-    int length = slot.quantized ? Ggml.BLOCK : slot.storage.blockLength();
-    return length > 1 && !scale.present && stride(axis) == 1 && count % length == 0;
+    int block = slot.quantized ? Ggml.BLOCK : slot.storage.blockLength();
+    return count > 0
+        && isDense(rowAxis, axis, count, pitch)
+        && from == 0
+        && count % block == 0
+        && zero.continues(rowAxis, axis, count)
+        && (!slot.scaledFirst || scale.continues(rowAxis, axis, count));
+  }
+
+  private void readRun(int rowAxis, long row, int axis, long from, int count, float[] run, int at) {
+    Slot slot = slot();
+    boolean scaled = slot.scaledFirst && scale.present;
+    long index = data.index(rowAxis, row, axis, from);
+    if (slot.quantized && count % Ggml.BLOCK == 0 && data.isRun(axis)) {
+      worker.groups.roundToQ8(data.run(), (int) index, count, run, at);
+      return;
+    }
+    if (slot.format == null) {
+      data.read(index, stride(axis), count, run, at);
+    } else {
+      dequantize(slot.format, index, stride(axis), count, run, at);
+    }
+    if (zero.present || scaled) {
+      applySides(rowAxis, row, axis, from, count, run, at, scaled, false);
+    }
+    if (slot.quantized) {
+      worker.groups.roundToQ8(run, at, count);
+    }
   }
 
   private void dequantize(Format format, long index, long stride, int count, float[] run, int at) {

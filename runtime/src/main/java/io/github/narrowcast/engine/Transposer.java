@@ -50,13 +50,15 @@ final class Transposer {
       int toAt,
       int toPitch,
       Scratch spare) {
-    int wholeRows = LANES == 16 ? rows & -16 : 0;
-    int wholeColumns = columns & -16;
+    int wholeRows = LANES == 16 && columns >= 16 ? covered(rows) : 0;
+    int wholeColumns = covered(columns);
     float[] between = spare.floats(16 * STRIP);
-    for (int r = 0; r < wholeRows; r += 16) {
+    for (int next = 0; next < wholeRows; next += 16) {
+      int r = Math.min(next, wholeRows - 16);
       // Interleaving four rows, and then four of the results, interleaves sixteen.
-      for (int c = 0; c < wholeColumns; c += STRIP) {
-        int count = Math.min(STRIP, wholeColumns - c);
+      for (int done = 0, count; done < wholeColumns; done += count) {
+        int c = Math.min(done, wholeColumns - 16);
+        count = Math.min(STRIP, wholeColumns - c) & -16;
         for (int q = 0; q < 4; q++) {
           zipFour(from, at + (r + q) * pitch + c, 4 * pitch, count, between, q * 4 * STRIP, 16);
         }
@@ -81,6 +83,11 @@ final class Transposer {
         to,
         toAt + wholeRows,
         toPitch);
+  }
+
+  /** How much of an extent goes in squares of 16. A last one overlaps, unless little is left. */
+  private static int covered(int extent) {
+    return extent > 16 && extent % 16 > 2 ? extent : extent & -16;
   }
 
   /**

@@ -53,6 +53,7 @@ class TransposedTest {
 
   @ParameterizedTest
   @CsvSource({
+    "9, 1, 40",
     "1, 130, 1043",
     "3, 70, 35",
     "5, 20, 17",

@@ -50,8 +50,7 @@ final class Finisher {
     boolean transposed =
         stride != 1 && y.stride(grid.mAxis) == 1 && rows >= (stride == rows ? 4 : 16);
     boolean joined =
-        stride == 1
-            && y.isDense(grid.mAxis, grid.nAxis, columns, columns)
+        y.isDense(grid.mAxis, grid.nAxis, columns, columns)
             && (columns < SHORT || (pitch == columns && epilogue == null));
     column = from;
     count = columns;
@@ -87,7 +86,7 @@ final class Finisher {
         side(Y_ZERO, y.zero));
   }
 
-  /** Writes rows that lie back to back in the output as one run. */
+  /** Writes rows that follow each other in the output as one run. */
   private void writeJoined(float[] sums, int at, int pitch, int rows, long index) {
     if (pitch != count && rows > 1) {
       float[] run = worker.slab.floats(rows * count);
@@ -95,7 +94,7 @@ final class Finisher {
       sums = run;
       at = 0;
     }
-    worker.y.data.write(sums, at, index, 1, rows * count);
+    worker.y.data.write(sums, at, index, worker.y.stride(worker.grid.nAxis), rows * count);
   }
 
   /** Writes the sums of each column as a run, or those of several if they lie back to back. */

@@ -44,13 +44,6 @@ final class BlockNotes {
         factorVectors + (hasCodes ? layout.format().blockLength() / RowWindows.BYTES : 0);
   }
 
-  /** Moves to the first block, which starts on a cache line. */
-  void rewind() {
-    asm.move(notes, asm.pointer(4));
-    asm.add(notes, Simd.LINE - 1);
-    asm.and(notes, -Simd.LINE);
-  }
-
   void advance(int blocks) {
     asm.add(notes, blocks * blockVectors * simd.target.vectorBytes());
   }
@@ -73,11 +66,12 @@ final class BlockNotes {
     return notes.at(vector * simd.target.vectorBytes() + row * RowWindows.BYTES);
   }
 
-  /** Writes the pass, which overwrites every vector register. */
+  /** Writes the pass, which overwrites every vector register, and moves to the first block. */
   void write(RowList list, Reg[] rows, Reg offset) {
     if (blockVectors > 0) {
-      rewind();
+      list.alignedSides(notes);
       simd.withAllRegisters(() -> pass(list, rows, offset));
+      list.alignedSides(notes);
     }
   }
 

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * once for a group and then looked up.
  */
 final class FloatBlocksLoop extends BatchLoop {
+  /** The most vectors whose sums fit in the registers. */
+  static final int MAX_VECTORS = 5;
+
   private final BlockLayout layout;
   private final BlockNotes notes;
   private final Reg factorTable;
@@ -45,11 +48,6 @@ final class FloatBlocksLoop extends BatchLoop {
     sums = simd.vectors(vectors, batch);
   }
 
-  /** The most vectors whose sums fit in the registers. */
-  static int maxVectors() {
-    return 5;
-  }
-
   void write() {
     write(sums, /* streams= */ false);
   }
@@ -65,7 +63,7 @@ final class FloatBlocksLoop extends BatchLoop {
   @Override
   void prepare(Reg[] rows) {
     notes.write(list, rows, offset);
-    notes.rewind();
+
     asm.move(x, firstVector);
     if (codeValues != null) {
       int[] codes = BlockDecoder.unsignedF4();

@@ -81,7 +81,7 @@ final class NativeRowProducts implements RowProducts {
               target,
               layout,
               format.blockLength(),
-              FloatBlocksLoop.maxVectors(),
+              FloatBlocksLoop.MAX_VECTORS,
               (simd, vectors, _) ->
                   new FloatBlocksLoop(simd, BlockLayout.of(format), vectors).write());
       case RowLayout.Blocks(Format format) ->
@@ -89,7 +89,7 @@ final class NativeRowProducts implements RowProducts {
               target,
               layout,
               format.blockLength(),
-              BlocksLoop.maxVectors(target),
+              QuantizedBlocksLoop.maxVectors(target),
               (simd, vectors, _) ->
                   new QuantizedBlocksLoop(simd, BlockLayout.of(format), vectors).write());
     };

@@ -83,6 +83,13 @@ final class RowList {
     return rows;
   }
 
+  /** Points a register at the first whole cache line of the sides. */
+  void alignedSides(Reg to) {
+    asm.move(to, asm.pointer(4));
+    asm.add(to, Simd.LINE - 1);
+    asm.and(to, -Simd.LINE);
+  }
+
   /** Fetches some bytes of each row, from an offset on. */
   void fetch(Reg[] rows, Reg offset, int count) {
     for (Reg row : rows) {

@@ -55,7 +55,7 @@ abstract class AcceleratedStream extends Streaming {
   final int depth(Grid grid) {
 
     int bytes = xBytes() * (int) Math.min(grid.m, products.vectors());
-    boolean repeated = layout instanceof RowLayout.Blocks && bytes <= RowLayout.COPIED_X_BYTES;
+    boolean repeated = layout instanceof RowLayout.Blocks;
     return Math.min(
         layout.maxCount(), Integer.highestOneBit(X_CACHED / (repeated ? 4 * bytes : bytes)));
   }

@@ -106,7 +106,9 @@ final class AcceleratedStreams {
     }
     if (w.format != null || w.dtype.bits() <= 8) {
       boolean cheap = w.format != null ? w.format.codeBits() % 4 == 0 : w.isNibbles();
-      return cheap ? Math.clamp(depth / 12, 24, 96) : Math.clamp(depth / 32, 24, 64);
+      return cheap && Platform.MANY_REGISTERS
+          ? Math.clamp(depth / 12, 24, 96)
+          : Math.clamp(depth / 32, 24, 64);
     }
     // The stream multiplies two shorts at a time, and the tile one.
     return w.dtype == DType.I16 && depth >= 128 ? Long.MAX_VALUE : Math.clamp(depth / 8, 32, 256);
@@ -118,9 +120,9 @@ final class AcceleratedStreams {
    */
   private int mostPasses(AcceleratedStream stream) {
     if (w.format == null) {
-      return stream.vectors() == 1 ? 24 : Groups.group(plan, w) == 16 ? 14 : 9;
+      return stream.vectors() == 1 ? 12 : Groups.group(plan, w) == 16 ? 14 : 9;
     }
-    int most = stream.vectors() == 1 ? 4 : 6;
-    return w.format == Format.Q4_K || w.format == Format.Q5_K ? 2 * most : most;
+
+    return w.format == Format.Q4_K || w.format == Format.Q5_K ? 12 : 6;
   }
 }

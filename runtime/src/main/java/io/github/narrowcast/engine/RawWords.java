@@ -40,7 +40,7 @@ final class RawWords {
     }
     for (; i < count; i++) {
       int j = from + 4 * i;
-      int low = bytes[j] & 0xFF | (bytes[j + 1] & 0xFF) << 8;
+      int low = (bytes[j] & 0xFF) | (bytes[j + 1] & 0xFF) << 8;
       words[at + i] = Float.intBitsToFloat(low | (bytes[j + 2] & 0xFF) << 16 | bytes[j + 3] << 24);
     }
   }
@@ -54,7 +54,7 @@ final class RawWords {
     }
     for (; i < count; i++) {
       int j = from + 2 * i;
-      words[at + i] = Float.intBitsToFloat(shorts[j] & 0xFFFF | shorts[j + 1] << 16);
+      words[at + i] = Float.intBitsToFloat((shorts[j] & 0xFFFF) | shorts[j + 1] << 16);
     }
   }
 

@@ -1,6 +1,5 @@
 package io.github.narrowcast.engine;
 
-
 /** Rows of sums, from a step's first row and its task's first column. */
 final class Sums {
   private static final float[] NONE = {};

@@ -1,6 +1,5 @@
 package io.github.narrowcast.tile;
 
-
 /**
  * Adds multiples of stored rows to sums, where the rows lie along the output:
  *

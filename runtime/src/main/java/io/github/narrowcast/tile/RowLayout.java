@@ -26,17 +26,16 @@ public sealed interface RowLayout {
   /** Where the zero points start in the sides, and half the length of those. */
   int ZEROS = MAX_GROUPS + 64;
 
-  /** Against a format, x is copied if an element of all its vectors has at most so many bytes. */
-  int COPIED_X_BYTES = 4;
-
   /**
-   * {@return the words that the sides of a call need} Against a format they are room for a copy of
-   * x, four times over.
+   * {@return the words that the sides of a call need} Against a format they are room for the loop's
+   * own use.
    *
    * @param count the elements in a row
    */
   default int sideWords(int count) {
-    return storage() instanceof Format ? COPIED_X_BYTES * count + 16 : group() > 0 ? 2 * ZEROS : 0;
+    return storage() instanceof Format
+        ? Blocks.MAX_VECTORS * count + 16
+        : group() > 0 ? 2 * ZEROS : 0;
   }
 
   /**
@@ -205,6 +204,9 @@ public sealed interface RowLayout {
    * @param storage the format
    */
   record Blocks(Format storage) implements RowLayout {
+    /** The most vectors in a call. The loop copies each to the sides, four times over. */
+    public static final int MAX_VECTORS = 4;
+
     /** Where a vector has the int {@code -unsignedZero * sum(x)} of each group. */
     public static final int X_CORRECTIONS = RowProducts.PLANE;
 

@@ -1,6 +1,5 @@
 package io.github.narrowcast.tile;
 
-
 /**
  * Multiplies a few vectors by stored rows, where they lie. A {@link RowLayout} says what the words
  * of a vector and of a result hold.

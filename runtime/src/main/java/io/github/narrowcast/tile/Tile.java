@@ -1,6 +1,5 @@
 package io.github.narrowcast.tile;
 
-
 /**
  * Multiplies a few rows of A by one panel of B, keeping the sums in registers.
  *

@@ -7,21 +7,22 @@ import io.github.narrowcast.processor.plan.LoopPlan;
 import io.github.narrowcast.processor.plan.LoopPlan.Memory;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Writes a conversion: widen with one codec, perhaps rescale, and narrow with another. */
-final class ConvertClass extends LoopClass {
+/** Writes a conversion: widen with one codec, and narrow with another. */
+class ConvertClass extends LoopClass {
   private final LoopPlan.Convert plan;
-  private final LoopPlan.@Nullable Rescale rescale;
-  private final DType source;
-  private final DType target;
+
+  final DType source;
+  final DType target;
   private final Codec reader;
   private final Codec writer;
 
-  ConvertClass(Vocabulary vocabulary, LoopPlan.Convert plan, LoopPlan.@Nullable Rescale rescale) {
+  ConvertClass(Vocabulary vocabulary, LoopPlan.Convert plan) {
     super(vocabulary);
     this.plan = plan;
-    this.rescale = rescale;
+
     source = plan.from().dtype();
     target = plan.to().dtype();
     reader = Codec.of(source);
@@ -30,7 +31,7 @@ final class ConvertClass extends LoopClass {
 
   @Override
   String name() {
-    return (rescale == null ? "" : "Scaled") + side(plan.from()) + "To" + side(plan.to());
+    return side(plan.from()) + "To" + side(plan.to());
   }
 
   private static String side(LoopPlan.Source side) {
@@ -41,37 +42,47 @@ final class ConvertClass extends LoopClass {
   String summary() {
     return format(
         "%s %s to %s%s.",
-        rescale == null ? "Converts" : rescale.quantizes() ? "Quantizes" : "Dequantizes",
-        source,
-        target,
-        plan.overflow() == null ? "" : " with " + plan.overflow());
+        verb(), source, target, plan.overflow() == null ? "" : " with " + plan.overflow());
   }
 
   @Override
   String contract() {
-    return rescale == null ? "Convert" : "Rescale";
+    return "Convert";
   }
 
-  /** The arguments that follow the count. */
+  String verb() {
+    return "Converts";
+  }
+
+  /** The floats that follow the count: all that the contract has, or those that the loops use. */
+  List<String> sides(boolean all) {
+    return List.of();
+  }
+
+  /** Writes what happens to {@code value} between the two codecs. */
+  void rescale(Code code, boolean vector) {}
+
+  /** Whether {@code zero} is added to a value once it is rounded. */
+  boolean addsZero() {
+    return false;
+  }
+
   private String sides() {
-    return rescale == null ? "" : rescale.zero() ? ", zero, scale" : ", scale";
+    return sides(false).stream().map(name -> ", " + name).collect(Collectors.joining());
   }
 
-  private List<String> withSides(boolean zero, String... parameters) {
-    List<String> all = new ArrayList<>(List.of(parameters));
-    if (rescale != null) {
-      all.addAll(zero ? List.of("float zero", "float scale") : List.of("float scale"));
-    }
-    return all;
+  private List<String> withSides(boolean all, String... parameters) {
+    return Stream.concat(Stream.of(parameters), sides(all).stream().map(name -> "float " + name))
+        .toList();
   }
 
   /** Whether values are ints when they reach the target's codec. */
-  private boolean narrowsInts() {
-    return source.isInteger() && rescale == null;
+  boolean narrowsInts() {
+    return source.isInteger();
   }
 
-  private boolean refusesNaN() {
-    return rescale == null ? plan.refusesNaN() : !target.hasNaN();
+  boolean refusesNaN() {
+    return plan.refusesNaN();
   }
 
   @Override
@@ -101,7 +112,7 @@ final class ConvertClass extends LoopClass {
             "int",
             "convert",
             withSides(
-                /* zero= */ true,
+                /* all= */ true,
                 "Object from",
                 "long fromIndex",
                 "Object to",
@@ -114,9 +125,8 @@ final class ConvertClass extends LoopClass {
    * Whether the JDK converts, in a plain loop that the JIT turns into the processor's f16
    * instructions.
    */
-  private boolean isHalves() {
+  boolean isHalves() {
     return plan.overflow() == null
-        && rescale == null
         && (source == DType.F16 ? target == DType.F32 : source == DType.F32 && target == DType.F16);
   }
 
@@ -127,7 +137,7 @@ final class ConvertClass extends LoopClass {
   private void run(Place from, Place to) {
     List<String> parameters =
         withSides(
-            rescale != null && rescale.zero(),
+            /* all= */ false,
             from.type() + " from",
             from.startType() + " fromAt",
             to.type() + " to",
@@ -167,29 +177,6 @@ final class ConvertClass extends LoopClass {
       to.set(code, writer.narrowOne(value, plan.overflow()), "i");
     }
     add(code.close().line("return count").method("int", "run", parameters));
-  }
-
-  private void rescale(Code code, boolean vector) {
-    if (rescale == null) {
-      return;
-    }
-    if (rescale.zero() && !rescale.quantizes()) {
-      code.line(vector ? "value = value.sub(zero)" : "value -= zero");
-    }
-    if (rescale.quantizes()) {
-      code.line(vector ? "value = value.div(scale)" : "value /= scale");
-    } else {
-      code.line(vector ? "value = value.mul(scale)" : "value *= scale");
-    }
-    if (addsZero() && !vector) {
-      code.comment("Round to nearest even first, as an odd zero point would move the ties.");
-      code.line("value = (float) Math.rint(value) + zero");
-    }
-  }
-
-  /** Only an integer target has a zero point. */
-  private boolean addsZero() {
-    return rescale != null && rescale.zero() && rescale.quantizes();
   }
 
   /** Whether going through the nearest f32 could change the result. */

@@ -50,8 +50,8 @@ final class Nested {
   private ClassName write(LoopPlan plan) {
     LoopClass loop =
         switch (plan) {
-          case LoopPlan.Convert convert -> new ConvertClass(vocabulary, convert, null);
-          case LoopPlan.Rescale rescale -> new ConvertClass(vocabulary, rescale.convert(), rescale);
+          case LoopPlan.Convert convert -> new ConvertClass(vocabulary, convert);
+          case LoopPlan.Rescale rescale -> new RescaleClass(vocabulary, rescale);
           case LoopPlan.Unpack unpack ->
               unpack.format().blockLength() > 32
                   ? new BlockDotsClass(vocabulary, unpack)

@@ -58,7 +58,7 @@ final class AcceleratedStreams {
     return stream != null && stream.takes(grid) ? stream : null;
   }
 
-  private boolean hasBf16Tile() {
+  boolean hasBf16Tile() {
     return plan.multipliesBf16() && accelerator.multipliesBf16();
   }
 
@@ -122,7 +122,6 @@ final class AcceleratedStreams {
     if (w.format == null) {
       return stream.vectors() == 1 ? 12 : Groups.group(plan, w) == 16 ? 14 : 9;
     }
-
     return w.format == Format.Q4_K || w.format == Format.Q5_K ? 12 : 6;
   }
 }

@@ -143,8 +143,8 @@ final class Groups {
       }
     }
     if (w.slot().dtype == DType.F4E2M1) {
-      RUNS.rescale(
-          factors, 0, groups, 0.5f, false); // The codes were doubled to make them integers.
+      // The codes were doubled to make them integers.
+      RUNS.rescale(factors, 0, groups, 0.5f, false);
     }
   }
 

@@ -181,6 +181,6 @@ final class Schedules {
   }
 
   private boolean hasBf16Tile() {
-    return accelerator != null && accelerator.multipliesBf16() && plan.multipliesBf16();
+    return streams != null && streams.hasBf16Tile();
   }
 }

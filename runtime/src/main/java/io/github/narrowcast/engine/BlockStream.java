@@ -24,8 +24,8 @@ final class BlockStream extends AcceleratedStream {
     rounded.next(r, group, zero);
     layBytes(worker, rounded.codes(), rounded.codesAt, x, at);
     int groups = worker.step.depth / group;
-    FloatRuns.copy(rounded.scales(), rounded.groupsAt, x, at + RowLayout.X_SCALES, groups);
-    FloatRuns.copy(rounded.corrections(), rounded.groupsAt, x, at + Blocks.X_CORRECTIONS, groups);
-    FloatRuns.copy(rounded.scaledSums(), rounded.groupsAt, x, at + Blocks.X_SUMS, groups);
+    System.arraycopy(rounded.scales(), rounded.groupsAt, x, at + RowLayout.X_SCALES, groups);
+    System.arraycopy(rounded.corrections(), rounded.groupsAt, x, at + Blocks.X_CORRECTIONS, groups);
+    System.arraycopy(rounded.scaledSums(), rounded.groupsAt, x, at + Blocks.X_SUMS, groups);
   }
 }

@@ -90,7 +90,7 @@ final class Finisher {
   private void writeJoined(float[] sums, int at, int pitch, int rows, long index) {
     if (pitch != count && rows > 1) {
       float[] run = worker.slab.floats(rows * count);
-      RUNS.join(sums, at, pitch, rows, count, run);
+      RUNS.copy(sums, at, pitch, rows, count, run, 0);
       sums = run;
       at = 0;
     }

@@ -5,7 +5,6 @@ import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.LANES;
 
-import io.github.narrowcast.spi.Lanes;
 import io.github.narrowcast.spi.Shuffles;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -24,13 +23,6 @@ final class FloatRuns {
     }
     for (; i < count; i++) {
       to[toAt + i] += from[at + i];
-    }
-  }
-
-  /** Copies words, on to the end of a vector. */
-  static void copy(float[] from, int at, float[] to, int toAt, int count) {
-    for (int i = 0; i < count; i += Lanes.step()) {
-      FloatVector.fromArray(FLOATS, from, at + i).intoArray(to, toAt + i);
     }
   }
 

@@ -118,8 +118,8 @@ final class GroupStream extends Streaming {
         x[at + 16] = (short) (odd - 256 * even);
         x[at + 32] = (short) (-zero * (even + odd));
       }
-      FloatRuns.copy(rounded.scales(), rounded.groupsAt, notes, 2 * r * count, count);
-      FloatRuns.copy(rounded.scaledSums(), rounded.groupsAt, notes, (2 * r + 1) * count, count);
+      System.arraycopy(rounded.scales(), rounded.groupsAt, notes, 2 * r * count, count);
+      System.arraycopy(rounded.scaledSums(), rounded.groupsAt, notes, (2 * r + 1) * count, count);
     }
     return x;
   }

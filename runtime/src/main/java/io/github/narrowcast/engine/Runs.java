@@ -73,11 +73,6 @@ class Runs {
     }
   }
 
-  /** Likewise to the start of a run, for rows that are padded to whole vectors. */
-  void join(float[] from, int at, int pitch, int rows, int width, float[] to) {
-    copy(from, at, pitch, rows, width, to, 0);
-  }
-
   /** Writes exactly the transposed rectangle. */
   void transpose(
       float[] from,

@@ -35,7 +35,7 @@ final class ScaledStream extends AcceleratedStream {
     x[at + Scaled.X_ZERO] = (float) (layout.lift() + zero);
     int groups = worker.step.depth / layout.group();
     int to = at + RowLayout.X_SCALES;
-    FloatRuns.copy(rounded.scales(), rounded.groupsAt, x, to, groups);
+    System.arraycopy(rounded.scales(), rounded.groupsAt, x, to, groups);
     if (layout.storage() == DType.F4E2M1) {
       RUNS.rescale(x, to, groups, 0.5f, false); // The loop doubles the codes.
     }

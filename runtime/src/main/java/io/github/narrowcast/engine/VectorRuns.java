@@ -75,13 +75,6 @@ final class VectorRuns extends Runs {
   }
 
   @Override
-  void join(float[] from, int at, int pitch, int rows, int width, float[] to) {
-    for (int r = 0; r < rows; r++) {
-      FloatRuns.copy(from, at + r * pitch, to, r * width, width);
-    }
-  }
-
-  @Override
   void clearColumns(float[] panel, int at, int rows, int width, int used) {
     if (width % LANES != 0) {
       super.clearColumns(panel, at, rows, width, used);

@@ -46,7 +46,7 @@ final class Assembler implements CodeWriter {
   private static final int FIRST_CALLEE_SAVED = 2;
 
   /** The bytes of {@link #locals()}: far less than the stack that the JVM keeps for native code. */
-  private static final int FRAME = 3072;
+  private static final int FRAME = 13 * 1024;
 
   private static final int MAX_BYTES = 32 * 1024;
 

@@ -38,11 +38,6 @@ final class BlockDecoder {
     factors = simd.vectors(layout.hasMinimums() ? 2 : 1);
   }
 
-  /** The largest unsigned code. */
-  int largest() {
-    return layout.f4() ? 2 * BlockLayout.F4_ZERO : (1 << layout.format().codeBits()) - 1;
-  }
-
   /**
    * Returns the codes of 16 elements: whole signed bytes as they lie, others unsigned in {@code
    * to}.
@@ -61,6 +56,13 @@ final class BlockDecoder {
       simd.op(Op.VPSHUFB, to, simd.asRegister(simd.bytes(unsignedF4()), part), to);
     }
     return to;
+  }
+
+  /** Asks for the mask of 4-bit fields, so that it gets a register before other tables do. */
+  void keepNibbleMask() {
+    if (layout.format().codeBits() < Byte.SIZE) {
+      simd.each(0xF * EACH_BYTE);
+    }
   }
 
   /** The doubled value of each F4E2M1 code, raised to be unsigned. */

@@ -5,15 +5,18 @@ import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Reg;
 
 /** Writes the tiles whose step is one word of A by one row of the panel. */
-final class DotTileLoop extends TileLoop {
+class DotTileLoop extends TileLoop {
+  /** The most rows whose sums fit in the registers. */
+  static final int MAX_ROWS = 6;
+
   private static final int UNROLL = 4;
 
   /** The independent sums that keep two pipelines of dot products full. */
   private static final int CHAINS = 8;
 
+  final Reg left;
+  final Reg[] right;
   private final Multiplier multiplier;
-  private final Reg[] left;
-  private final Reg[][] right;
 
   /** By copy, row and vector. Steps take turns among the copies. */
   private final Reg[][][] sums;
@@ -21,35 +24,35 @@ final class DotTileLoop extends TileLoop {
   DotTileLoop(Simd simd, Word word, int rows, int vectors, boolean add) {
     super(simd, rows, vectors, add);
     multiplier = Multiplier.of(simd, word);
-    left = simd.vectors(multiplier.parts());
-    right = simd.vectors(vectors, multiplier.parts());
+    left = simd.vector();
+    right = simd.vectors(vectors);
     // A float sum keeps one order, so that its bits do not depend on the row count.
-    int copies = word != Word.BYTES ? 1 : Math.clamp(CHAINS / (rows * vectors), 1, UNROLL);
-    sums = new Reg[copies][][];
-    for (int copy = 0; copy < copies; copy++) {
+    boolean slow = word.holdsBytes() && simd.target.hasVnni();
+    sums = new Reg[slow ? Math.clamp(CHAINS / (rows * vectors), 1, UNROLL) : 1][][];
+    for (int copy = 0; copy < sums.length; copy++) {
       sums[copy] = simd.vectors(rows, vectors);
     }
   }
 
-  /** The most rows whose sums fit in the registers. */
-  static int maxRows(Target target, Word word) {
-    return target.hasVnni() || word != Word.BYTES ? 6 : 4;
+  /** The most steps in a call. A short holds 64 sums of two products of nibbles. */
+  static int maxSteps(Target target, Word word) {
+    return word == Word.NIBBLES && !target.hasVnni() ? 64 : Integer.MAX_VALUE;
   }
 
   @Override
-  void multiply() {
-    start();
+  final void multiply() {
+    startSums();
     prefetchNextC();
     loop(UNROLL);
     loop(1);
     store();
   }
 
-  private void start() {
+  private void startSums() {
     for (int r = 0; r < rows; r++) {
       for (int v = 0; v < vectors; v++) {
         for (int copy = 0; copy < sums.length; copy++) {
-          if (add && copy == 0) {
+          if (add && copy == 0 && !multiplier.sumsShorts()) {
             simd.op(Op.LOAD, sums[copy][r][v], c(r, v));
           } else {
             simd.zero(sums[copy][r][v]);
@@ -59,30 +62,40 @@ final class DotTileLoop extends TileLoop {
     }
   }
 
-  /** Takes {@code count} steps at a time while that many remain. */
   private void loop(int count) {
+    whileSteps(
+        count,
+        () -> {
+          for (int word = 0; word < count; word++) {
+            step(word, sums[word % sums.length]);
+          }
+          advance(count, 1, 1);
+        });
+  }
+
+  /** Repeats a body that takes {@code count} steps, while that many remain. */
+  final void whileSteps(int count, Runnable body) {
     int tooFew = asm.skipIf(steps, Condition.BELOW, count);
     int loop = asm.loop();
-    for (int word = 0; word < count; word++) {
-      step(word, sums[word % sums.length]);
-    }
-    advance(count, 1, 1);
+    body.run();
     asm.repeatIf(loop, steps, Condition.NOT_BELOW, count);
     asm.land(tooFew);
   }
 
-  private void step(int word, Reg[][] into) {
+  /** Adds the products of one word to some sums. */
+  void step(int word, Reg[][] into) {
     for (int v = 0; v < vectors; v++) {
-      simd.op(Op.LOAD, right[v][0], b(word, v));
-      multiplier.prepareSigned(right[v]);
+      simd.op(Op.LOAD, right[v], b(word, v));
     }
     prefetchB(word);
+    multiplyRows(word, into);
+  }
+
+  /** Adds a word of each row of A, times the registers on the right, to some sums. */
+  final void multiplyRows(int word, Reg[][] into) {
     for (int r = 0; r < rows; r++) {
-      simd.op(Op.BROADCAST_32, left[0], a(r, word));
-      multiplier.prepareUnsigned(left);
-      for (int v = 0; v < vectors; v++) {
-        multiplier.accumulate(into[r][v], left, right[v]);
-      }
+      simd.op(Op.BROADCAST_32, left, a(r, word));
+      multiplier.accumulateEach(into[r], left, right);
     }
   }
 
@@ -92,6 +105,12 @@ final class DotTileLoop extends TileLoop {
         Reg total = sums[0][r][v];
         for (int copy = 1; copy < sums.length; copy++) {
           simd.op(Op.VPADDD, total, total, sums[copy][r][v]);
+        }
+        if (multiplier.sumsShorts()) {
+          simd.op(Op.VPMADDWD, total, total, simd.inMemory(0x00010001));
+          if (add) {
+            simd.op(Op.VPADDD, total, total, c(r, v));
+          }
         }
         simd.op(Op.STORE, c(r, v), total);
       }

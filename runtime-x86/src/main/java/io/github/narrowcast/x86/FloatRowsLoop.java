@@ -134,7 +134,7 @@ final class FloatRowsLoop extends RowsLoop {
   private void widenScaled(RowSides sides, Reg[] pair, Reg row, int part, boolean inTail) {
     if (widener.table != null && groups == null) {
       scale(sides, factor, widener.table, group(part));
-      simd.lookUpNibbles(pair, widener.quarter(row, part / 2), factor);
+      simd.lookUpNibbles(pair, quarter(row, part / 2), factor);
       return;
     }
     widener.widen(pair, row, part, inTail);

@@ -2,13 +2,15 @@ package io.github.narrowcast.x86;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.Word;
 import io.github.narrowcast.x86.Operand.Reg;
 
 /** Writes the row products of a {@link RowLayout.Ints}. */
 final class IntRowsLoop extends RowsLoop {
   static final int MAX_VECTORS = 6;
 
-  private final Op multiply;
+  private final DType dtype;
+  private final Multiplier multiplier;
   private final Reg factor;
 
   /** By row. */
@@ -19,7 +21,8 @@ final class IntRowsLoop extends RowsLoop {
 
   IntRowsLoop(Simd simd, RowLayout.Ints layout, int vectors) {
     super(simd, vectors);
-    multiply = layout.storage() == DType.I16 ? Op.VPMADDWD : Op.VPMULLD;
+    dtype = layout.storage();
+    multiplier = dtype == DType.I32 ? Multiplier.of(simd, Word.INTS) : Multiplier.ofShorts(simd);
     factor = simd.vector();
     values = simd.vectors(batch(vectors + 1));
     sums = simd.vectors(vectors, values.length);
@@ -31,17 +34,19 @@ final class IntRowsLoop extends RowsLoop {
 
   @Override
   void step(Reg[] rows, boolean inTail) {
-    for (int r = 0; r < rows.length; r++) {
-      load(values[r], rows[r], inTail);
-      if (inTail) {
-        tail.trim(values[r]);
-      }
-    }
-    for (int v = 0; v < vectors; v++) {
-      simd.op(Op.LOAD, factor, x(v, 0, 1));
+    int halves = dtype.bits() == Byte.SIZE ? 2 : 1;
+    for (int half = 0; half < halves; half++) {
       for (int r = 0; r < rows.length; r++) {
-        simd.op(multiply, simd.scratch, factor, values[r]);
-        simd.op(Op.VPADDD, sums[v][r], sums[v][r], simd.scratch);
+        if (halves == 1) {
+          loadTrimmed(values[r], rows[r], inTail);
+        } else {
+          Op widen = dtype.isSigned() ? Op.VPMOVSXBW : Op.VPMOVZXBW;
+          simd.op(widen, values[r], half(values[r], rows[r], half, inTail));
+        }
+      }
+      for (int v = 0; v < vectors; v++) {
+        simd.op(Op.LOAD, factor, x(v, 0, halves).plus(half * simd.target.vectorBytes()));
+        multiplier.accumulateEach(sums[v], factor, values);
       }
     }
   }

@@ -29,9 +29,29 @@ abstract sealed class Multiplier {
     return simd.target.hasVnni() ? new Fused(simd, Op.VPDPBUSD) : new InShorts(simd);
   }
 
+  /** For unsigned codes by Q8_0 codes, where each half of a lane would sum so many products. */
+  static Multiplier ofCodes(Simd simd, int largest, int products) {
+    if (fitsShort(largest, products)) {
+      return ofFewSmallBytes(simd);
+    }
+    return fitsShort(largest, 2) ? ofSmallBytes(simd) : ofBytes(simd);
+  }
+
+  /** Whether a short holds the sum of so many products of an unsigned code and a Q8_0 code. */
+  static boolean fitsShort(int largest, int products) {
+    return products * largest * Byte.MAX_VALUE <= Short.MAX_VALUE;
+  }
+
+  static Multiplier ofShorts(Simd simd) {
+    return new TwoSteps(simd, Op.VPMADDWD, Op.VPADDD);
+  }
+
+  /** For a tile, which without VNNI must widen full-range bytes to shorts itself. */
   static Multiplier of(Simd simd, Word word) {
     return switch (word) {
-      case BYTES -> ofBytes(simd);
+      case BYTES -> simd.target.hasVnni() ? ofBytes(simd) : ofShorts(simd);
+      case BYTES_BY_NIBBLES -> ofSmallBytes(simd);
+      case NIBBLES -> ofFewSmallBytes(simd);
       case BF16_PAIRS -> new Fused(simd, Op.VDPBF16PS);
       case FLOATS -> new Fused(simd, Op.VFMADD231PS);
       case SEQUENTIAL_FLOATS -> new TwoSteps(simd, Op.VMULPS, Op.VADDPS);
@@ -62,6 +82,24 @@ abstract sealed class Multiplier {
   }
 
   abstract void accumulate(Reg sums, Reg[] unsigned, Operand[] signed);
+
+  /** Likewise, for factors of one part. */
+  final void accumulate(Reg sums, Reg unsigned, Operand signed) {
+    accumulate(sums, new Reg[] {unsigned}, new Operand[] {signed});
+  }
+
+  /** Likewise, for the first term of a sum. */
+  void start(Reg sums, Reg unsigned, Operand signed) {
+    simd.zero(sums);
+    accumulate(sums, unsigned, signed);
+  }
+
+  /** Adds a factor, which it may overwrite, times each of some others to their sums. */
+  void accumulateEach(Reg[] sums, Reg unsigned, Reg[] signed) {
+    for (int i = 0; i < sums.length; i++) {
+      accumulate(sums[i], unsigned, signed[i]);
+    }
+  }
 
   /** Likewise, for two factors of which either may be the unsigned one. */
   final void accumulate(Reg sums, Reg[] a, Reg[] b, boolean aIsUnsigned) {
@@ -130,9 +168,14 @@ abstract sealed class Multiplier {
 
     @Override
     void accumulate(Reg sums, Reg[] unsigned, Operand[] signed) {
-      simd.op(Op.VPMADDUBSW, simd.scratch, unsigned[0], signed[0]);
-      simd.op(Op.VPMADDWD, simd.scratch, simd.scratch, ones);
+      start(simd.scratch, unsigned[0], signed[0]);
       simd.op(Op.VPADDD, sums, sums, simd.scratch);
+    }
+
+    @Override
+    void start(Reg sums, Reg unsigned, Operand signed) {
+      simd.op(Op.VPMADDUBSW, sums, unsigned, signed);
+      simd.op(Op.VPMADDWD, sums, sums, ones);
     }
   }
 
@@ -151,6 +194,24 @@ abstract sealed class Multiplier {
     final void accumulate(Reg sums, Reg[] unsigned, Operand[] signed) {
       simd.op(multiply, simd.scratch, unsigned[0], signed[0]);
       simd.op(add, sums, sums, simd.scratch);
+    }
+
+    @Override
+    final void start(Reg sums, Reg unsigned, Operand signed) {
+      simd.op(multiply, sums, unsigned, signed);
+    }
+
+    /** Two products in a row are spread over the vector units better: by a tenth on Zen 3. */
+    @Override
+    final void accumulateEach(Reg[] sums, Reg unsigned, Reg[] signed) {
+      if (sums.length != 2) {
+        super.accumulateEach(sums, unsigned, signed);
+        return;
+      }
+      simd.op(multiply, simd.scratch, unsigned, signed[0]);
+      simd.op(multiply, unsigned, unsigned, signed[1]);
+      simd.op(add, sums[0], sums[0], simd.scratch);
+      simd.op(add, sums[1], sums[1], unsigned);
     }
   }
 

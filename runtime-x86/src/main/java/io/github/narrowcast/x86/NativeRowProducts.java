@@ -9,7 +9,7 @@ import io.github.narrowcast.tile.RowProducts;
 
 /** Checks the arguments of row products and calls the routine for their number of vectors. */
 final class NativeRowProducts implements RowProducts {
-  /** Longer rows push x out of the first-level cache, and then do better with hints. */
+  /** At 512 bits, longer rows do better with hints than as streams. */
   private static final int STREAMED_BYTES = 4096;
 
   /**
@@ -25,6 +25,7 @@ final class NativeRowProducts implements RowProducts {
 
   private final RowLayout layout;
   private final int granule;
+  private final int longestStream;
 
   private interface Writer {
     void write(Simd simd, int vectors, boolean streams);
@@ -34,6 +35,7 @@ final class NativeRowProducts implements RowProducts {
       Target target, RowLayout layout, int granule, int maxVectors, Writer writer) {
     this.layout = layout;
     this.granule = granule;
+    longestStream = target.isWide() ? STREAMED_BYTES : MAX_BYTES;
     routines = new RowRoutine[maxVectors];
     for (int i = 0; i < maxVectors; i++) {
       int vectors = i + 1;
@@ -89,7 +91,7 @@ final class NativeRowProducts implements RowProducts {
               target,
               layout,
               format.blockLength(),
-              QuantizedBlocksLoop.maxVectors(target),
+              RowLayout.Blocks.MAX_VECTORS,
               (simd, vectors, _) ->
                   new QuantizedBlocksLoop(simd, BlockLayout.of(format), vectors).write());
     };
@@ -131,7 +133,7 @@ final class NativeRowProducts implements RowProducts {
     Checks.span("sides", 0, layout.sideWords(count), sides.length);
     long xAt = (long) first * PITCH * Float.BYTES;
     boolean streams =
-        vectors == 1 && stride == bytes && bytes >= SHORT_BYTES && bytes <= STREAMED_BYTES;
+        vectors == 1 && stride == bytes && bytes >= SHORT_BYTES && bytes <= longestStream;
     (streams ? streaming : routines[vectors - 1])
         .call(x, xAt, memory, starts, stride, rows, bytes, sides, results);
   }

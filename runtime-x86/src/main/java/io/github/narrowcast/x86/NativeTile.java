@@ -23,7 +23,9 @@ final class NativeTile implements Tile {
   private final int aStep;
   private final int bStep;
 
+  // The most steps in a call: over all its panels, and in each.
   private final int stepsPerCall;
+  private final int maxSteps;
   private final Routine[] routines;
 
   /** The tile that computes one vector less of each panel, and the columns that it reaches. */
@@ -32,15 +34,24 @@ final class NativeTile implements Tile {
   private final int narrowerColumns;
 
   private NativeTile(
-      Target target, int maxRows, int vectors, int aWords, int bWords, Writer writer) {
+      Target target,
+      int maxRows,
+      int maxSteps,
+      int vectors,
+      int aWords,
+      int bWords,
+      Writer writer) {
     narrower =
-        vectors == 1 ? null : new NativeTile(target, maxRows, vectors - 1, aWords, bWords, writer);
+        vectors == 1
+            ? null
+            : new NativeTile(target, maxRows, maxSteps, vectors - 1, aWords, bWords, writer);
     narrowerColumns = (vectors - 1) * target.vectorWords();
     this.maxRows = maxRows;
     columns = TileLoop.vectors(target) * target.vectorWords();
     aStep = aWords;
     bStep = bWords * columns;
     stepsPerCall = WORDS_PER_CALL / bStep;
+    this.maxSteps = Math.min(maxSteps, stepsPerCall);
     routines = new Routine[2 * maxRows];
     for (int i = 0; i < routines.length; i++) {
       int rows = i / 2 + 1;
@@ -50,19 +61,26 @@ final class NativeTile implements Tile {
   }
 
   static NativeTile dot(Target target, Word word) {
+    boolean widens = word == Word.BYTES && !target.hasVnni();
     return new NativeTile(
         target,
-        DotTileLoop.maxRows(target, word),
+        DotTileLoop.MAX_ROWS,
+        widens ? WideningTileLoop.MAX_STEPS : DotTileLoop.maxSteps(target, word),
         TileLoop.vectors(target),
         1,
         1,
-        (simd, rows, vectors, add) -> new DotTileLoop(simd, word, rows, vectors, add).write());
+        (simd, rows, vectors, add) ->
+            (widens
+                    ? new WideningTileLoop(simd, rows, vectors, add)
+                    : new DotTileLoop(simd, word, rows, vectors, add))
+                .write());
   }
 
   static NativeTile scaled(Target target, ScaledLayout layout) {
     return new NativeTile(
         target,
         ScaledTileLoop.maxRows(target, layout),
+        Integer.MAX_VALUE,
         TileLoop.vectors(target),
         layout.aWords(),
         layout.bWords(),
@@ -84,7 +102,12 @@ final class NativeTile implements Tile {
   }
 
   @Override
-  public boolean isExact() {
+  public int rowGranule() {
+    return 1;
+  }
+
+  @Override
+  public boolean takesInts() {
     return true;
   }
 
@@ -137,7 +160,7 @@ final class NativeTile implements Tile {
     int together =
         (long) panels * steps <= stepsPerCall ? panels : Math.max(1, stepsPerCall / steps);
     for (long p = 0; p < panels; p += together) {
-      for (long done = 0; done < steps; done += stepsPerCall) {
+      for (long done = 0; done < steps; done += maxSteps) {
         NativeCall.three(
             routine(rows, add || done > 0).address(),
             (aAt + done * aStep) * WORD,
@@ -146,7 +169,7 @@ final class NativeTile implements Tile {
             (cAt + p * columns) * WORD,
             cStride * WORD,
             TileLoop.counts(
-                Math.min(steps - done, stepsPerCall), Math.min(panels - p, together), bStride),
+                Math.min(steps - done, maxSteps), Math.min(panels - p, together), bStride),
             a,
             b,
             c);

@@ -8,6 +8,7 @@ import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Blocks;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
+import java.util.Arrays;
 
 /**
  * Writes the row products of a {@link Blocks}. Each 128 bits of a register belong to another row,
@@ -15,6 +16,8 @@ import io.github.narrowcast.x86.Operand.Reg;
  * into a row's four words, and scaled together.
  */
 final class QuantizedBlocksLoop {
+  private static final int LEAST_WINDOWS = 2;
+
   private final Simd simd;
   private final Assembler asm;
   private final BlockLayout layout;
@@ -34,7 +37,7 @@ final class QuantizedBlocksLoop {
   private final Reg codes;
 
   /** By vector: the sums, four words to a row. */
-  private final Reg[] totals;
+  private final Operand[] totals;
 
   private final Multiplier multiplier;
 
@@ -43,8 +46,11 @@ final class QuantizedBlocksLoop {
 
   private final Operand shortOnes;
 
-  /** Three stages of folding, by vector. */
-  private final Reg[][] sums;
+  /** By vector: the sums of two groups, and those that wait while two more are made. */
+  private final Reg[] first;
+
+  private final Reg[] second;
+  private final Operand[] waiting;
 
   QuantizedBlocksLoop(Simd simd, BlockLayout layout, int vectors) {
     this.simd = simd;
@@ -57,24 +63,38 @@ final class QuantizedBlocksLoop {
     x = simd.vector();
     codes = simd.vector();
     decoder = new BlockDecoder(simd, layout, x);
-    totals = simd.vectors(vectors);
+
     boolean bytes = layout.format().codeBits() == Byte.SIZE;
     movesSigns = bytes && !simd.target.hasVnni();
     // A short sums at most four products: 4 * 63 * 127 = 32004.
     multiplier = bytes ? Multiplier.ofSmallBytes(simd) : Multiplier.ofFewSmallBytes(simd);
-    shortOnes = simd.constant(0x00010001);
-    sums = simd.vectors(3, vectors);
+    shortOnes = simd.inRegister(simd.filled(0x00010001));
+    first = simd.vectors(vectors);
+    second = simd.vectors(vectors);
+    totals = kept(0);
+    waiting = kept(1);
   }
 
-  /** The most vectors whose sums fit in the registers. */
-  static int maxVectors(Target target) {
-    return target.isWide() ? Blocks.MAX_VECTORS : 1;
+  /** A place for each vector: in registers if those leave room for windows, or on the stack. */
+  private Operand[] kept(int number) {
+    int count = first.length;
+    if (simd.spare() >= count + LEAST_WINDOWS + 1) {
+      return simd.vectors(count);
+    }
+    Operand[] places = new Operand[count];
+    Arrays.setAll(places, v -> list.end().plus(Long.BYTES + (number * count + v) * Simd.LINE));
+    return places;
   }
 
   void write() {
-    // Any registers beyond these hold tables.
-    Reg[] windows = simd.vectors(Math.min(simd.spare(), simd.target.isWide() ? 8 : 5));
-    simd.withTables(() -> batches(windows));
+    // Any registers beyond these hold tables, of which the mask for nibbles is needed most.
+    int wanted = simd.target.isWide() ? 8 : 4;
+    Reg[] windows = simd.vectors(Math.clamp(simd.spare() - 1, LEAST_WINDOWS, wanted));
+    simd.withTables(
+        () -> {
+          decoder.keepNibbleMask();
+          batches(windows);
+        });
   }
 
   private void batches(Reg[] windows) {
@@ -93,8 +113,9 @@ final class QuantizedBlocksLoop {
     Reg[] ahead = list.ahead(row, batch);
     list.alignedSides(xAt);
     asm.move(notesAt, firstVector);
-    for (Reg total : totals) {
-      simd.zero(total);
+    simd.zero(x);
+    for (Operand total : totals) {
+      simd.move(total, x);
     }
     list.rounds(
         offset,
@@ -146,36 +167,35 @@ final class QuantizedBlocksLoop {
 
   private void store(Mem results) {
     for (int v = 0; v < totals.length; v++) {
-      simd.addPairs(Op.VADDPS, totals[v], totals[v]);
-      simd.addPairs(Op.VADDPS, totals[v], totals[v]);
-      simd.permute(x, totals[v], row -> row * GROUPS);
+      Reg total = simd.asRegister(totals[v], codes);
+      simd.addPairs(Op.VADDPS, total, total);
+      simd.addPairs(Op.VADDPS, total, total);
+      simd.permute(x, total, row -> row * GROUPS);
       Mem to = results.plus(BatchLoop.place(v) * Float.BYTES);
       simd.op(batch == 4 ? Op.STORE_128 : Op.STORE_64, to, simd.low(x));
     }
   }
 
-  /** Leaves the integer sums of four groups, or four copies of one, in the first stage. */
+  /** Leaves the integer sums of four groups, or four copies of one, in the first registers. */
   private void sum(RowWindows windows, int group, boolean alone) {
     int products = layout.group() / GROUPS;
-    products(windows, group, sums[0]);
     if (alone) {
-      fold(sums[0], sums[0], products);
-      fold(sums[0], sums[0], 2 * products);
+      products(windows, group, first);
+      fold(first, first, first, products);
+      fold(first, first, first, 2 * products);
       return;
     }
-    products(windows, group + 1, sums[1]);
-    fold(sums[0], sums[1], products);
-    products(windows, group + 2, sums[1]);
-    products(windows, group + 3, sums[2]);
-    fold(sums[1], sums[2], products);
-    fold(sums[0], sums[1], 2 * products);
+    products(windows, group, first);
+    products(windows, group + 1, second);
+    fold(waiting, first, second, products);
+    products(windows, group + 2, first);
+    products(windows, group + 3, second);
+    fold(second, first, second, products);
+    fold(first, waiting, second, 2 * products);
   }
 
   /** Spreads the sum of a group over the four words of each row. */
   private void products(RowWindows windows, int group, Reg[] into) {
-    for (Reg sum : into) {
-      simd.zero(sum);
-    }
     for (int i = 0; i < layout.group(); i += RowWindows.BYTES) {
       int element = group * layout.group() + i;
       Reg stored = decoder.codes(windows, element, codes);
@@ -190,7 +210,11 @@ final class QuantizedBlocksLoop {
           simd.op(Op.VPSIGNB, x, simd.asRegister(factor, x), stored);
           factor = x;
         }
-        multiplier.accumulate(into[v], new Reg[] {codes}, new Operand[] {factor});
+        if (i == 0) {
+          multiplier.start(into[v], codes, factor);
+        } else {
+          multiplier.accumulate(into[v], codes, factor);
+        }
       }
     }
     for (int v = 0; multiplier.sumsShorts() && v < into.length; v++) {
@@ -199,21 +223,23 @@ final class QuantizedBlocksLoop {
   }
 
   /** As {@link Simd#addPairs}, but cheaper if a word, a sum of so many products, fits a short. */
-  private void fold(Reg[] a, Reg[] b, int products) {
-    for (int v = 0; v < a.length; v++) {
-      if (products * decoder.largest() * Byte.MAX_VALUE <= Short.MAX_VALUE) {
-        simd.op(Op.VPACKSSDW, a[v], a[v], b[v]);
-        simd.op(Op.VPMADDWD, a[v], a[v], shortOnes);
+  private void fold(Operand[] to, Operand[] a, Reg[] b, int products) {
+    for (int v = 0; v < to.length; v++) {
+      Reg sum = to[v] instanceof Reg register ? register : x;
+      if (Multiplier.fitsShort(layout.largest(), products)) {
+        simd.op(Op.VPACKSSDW, sum, simd.asRegister(a[v], x), b[v]);
+        simd.op(Op.VPMADDWD, sum, sum, shortOnes);
       } else {
-        simd.addPairs(Op.VPADDD, a[v], b[v]);
+        simd.addPairs(Op.VPADDD, sum, simd.asRegister(a[v], x), b[v]);
       }
+      simd.move(to[v], sum);
     }
   }
 
   private void scale(RowWindows windows, int group, Op broadcast) {
     Reg scales = decoder.scales(windows, group, codes);
     for (int v = 0; v < totals.length; v++) {
-      Reg sum = sums[0][v];
+      Reg sum = first[v];
       if (layout.unsignedZero() != 0 && !movesSigns) {
         simd.op(broadcast, x, note(v, Blocks.X_CORRECTIONS, group));
         simd.op(Op.VPADDD, sum, sum, x);
@@ -221,15 +247,16 @@ final class QuantizedBlocksLoop {
       simd.op(Op.VCVTDQ2PS, sum, sum);
       simd.op(broadcast, x, note(v, RowLayout.X_SCALES, group));
       simd.op(Op.VMULPS, sum, sum, x);
-      simd.op(Op.VFMADD231PS, totals[v], sum, scales);
+      simd.op(Op.VFMADD231PS, simd.asRegister(totals[v], second[v]), sum, scales);
     }
-    if (layout.hasMinimums()) {
-      Reg minimums = decoder.minimums(windows, group, codes);
-      Op add = decoder.subtractsMinimums() ? Op.VFNMADD231PS : Op.VFMADD231PS;
-      for (int v = 0; v < totals.length; v++) {
+    Reg minimums = layout.hasMinimums() ? decoder.minimums(windows, group, codes) : null;
+    for (int v = 0; v < totals.length; v++) {
+      Reg total = totals[v] instanceof Reg register ? register : second[v];
+      if (minimums != null) {
         simd.op(broadcast, x, note(v, Blocks.X_SUMS, group));
-        simd.op(add, totals[v], x, minimums);
+        simd.op(decoder.subtractsMinimums() ? Op.VFNMADD231PS : Op.VFMADD231PS, total, x, minimums);
       }
+      simd.move(totals[v], total);
     }
   }
 

@@ -45,7 +45,9 @@ final class RowWindows {
     Reg window = held.remove(offset);
     if (window == null) {
       int skipped = offset % BYTES;
-      boolean betweenTwo = skipped != 0 && offset - skipped + 2 * BYTES <= length;
+      // Two rows are loaded for less than it takes to join windows.
+      boolean betweenTwo =
+          rows.length > 2 && skipped != 0 && offset - skipped + 2 * BYTES <= length;
       window = betweenTwo ? join(offset - skipped, skipped) : load(offset);
     }
     held.put(offset, window);

@@ -54,6 +54,31 @@ abstract class RowsLoop extends BatchLoop {
     }
   }
 
+  /** Likewise, with zeros in the lanes that are not part of a tail. */
+  final void loadTrimmed(Reg to, Reg row, boolean inTail) {
+    load(to, row, inTail);
+    if (inTail && !simd.target.isWide()) {
+      tail.trim(to); // A masked load has done so already.
+    }
+  }
+
+  /** A quarter of a register's worth of a row. */
+  final Mem quarter(Reg row, int quarter) {
+    return row.at(offset, 1).plus(quarter * simd.target.vectorWords());
+  }
+
+  /** Returns half a register's worth of a row: where it lies, or for a tail in {@code spare}. */
+  final Operand half(Reg spare, Reg row, int half, boolean inTail) {
+    if (!inTail) {
+      return quarter(row, 2 * half);
+    }
+    loadTrimmed(spare, row, /* inTail= */ true);
+    if (half == 1) {
+      simd.swapHalves(spare, spare);
+    }
+    return simd.lowHalf(spare);
+  }
+
   /** The part of a vector's plane at the offset, if it has {@code scale} bytes for each stored. */
   final Mem x(int vector, int plane, int scale) {
     return x.at(offset, scale).plus((vector * PITCH + plane * PLANE) * Float.BYTES);

@@ -29,8 +29,7 @@ final class ScaledTileLoop extends TileLoop {
   ScaledTileLoop(Simd simd, ScaledLayout layout, int rows, int vectors, boolean add) {
     super(simd, rows, vectors, add);
     this.layout = layout;
-    // Half a group of 4-bit products is at most 16 * 15 * 127 = 30480.
-    multiplier = layout.bits() == 4 ? Multiplier.ofFewSmallBytes(simd) : Multiplier.ofBytes(simd);
+    multiplier = Multiplier.ofCodes(simd, layout.largest(), layout.group() / 2);
     x = simd.vectors(multiplier.parts());
     codes = simd.vectors(vectors, multiplier.parts());
     sums = simd.vectors(rows, vectors);
@@ -44,7 +43,7 @@ final class ScaledTileLoop extends TileLoop {
 
   /** The most rows whose sums fit in the registers. */
   static int maxRows(Target target, ScaledLayout layout) {
-    return target.hasVnni() || layout.bits() == 4 ? 6 : 4;
+    return target.hasVnni() || Multiplier.fitsShort(layout.largest(), 2) ? 6 : 4;
   }
 
   @Override
@@ -78,11 +77,9 @@ final class ScaledTileLoop extends TileLoop {
 
   /** Starts each sum from its row's zero-point correction, unless shorts could not hold that. */
   private void startGroup() {
-    for (int r = 0; r < rows; r++) {
+    for (int r = 0; r < rows && !multiplier.sumsShorts(); r++) {
       for (int v = 0; v < vectors; v++) {
-        if (multiplier.sumsShorts()) {
-          simd.zero(sums[r][v]);
-        } else if (v == 0) {
+        if (v == 0) {
           simd.op(Op.BROADCAST_32, sums[r][v], a(r, correctionWord));
         } else {
           simd.op(Op.LOAD, sums[r][v], sums[r][0]);
@@ -109,7 +106,11 @@ final class ScaledTileLoop extends TileLoop {
       simd.op(Op.BROADCAST_32, x[0], a(r, xWord));
       multiplier.prepareSigned(x);
       for (int v = 0; v < vectors; v++) {
-        multiplier.accumulate(sums[r][v], codes[v], x);
+        if (xWord == 0 && multiplier.sumsShorts()) {
+          multiplier.start(sums[r][v], codes[v][0], x[0]);
+        } else {
+          multiplier.accumulate(sums[r][v], codes[v], x);
+        }
       }
     }
   }

@@ -157,6 +157,13 @@ final class Simd {
     return spare;
   }
 
+  /** Copies a register to another or to memory, unless that is where it is. */
+  void move(Operand to, Reg from) {
+    if (!to.equals(from)) {
+      op(Op.STORE, to, from);
+    }
+  }
+
   /** The word in some memory in every lane, as a last operand; it may take the spare register. */
   Operand word(Mem word, Reg spare) {
     if (target.isWide()) {
@@ -239,9 +246,14 @@ final class Simd {
    * the two from {@code b}.
    */
   void addPairs(Op add, Reg a, Reg b) {
+    addPairs(add, a, a, b);
+  }
+
+  /** Likewise, into another register. */
+  void addPairs(Op add, Reg to, Reg a, Reg b) {
     op(Op.VSHUFPS, scratch, a, b, new Imm8(0b11_01_11_01));
-    op(Op.VSHUFPS, a, a, b, new Imm8(0b10_00_10_00));
-    op(add, a, a, scratch);
+    op(Op.VSHUFPS, to, a, b, new Imm8(0b10_00_10_00));
+    op(add, to, to, scratch);
   }
 
   /**

@@ -13,8 +13,12 @@ import io.github.narrowcast.x86.Operand.Reg;
  * B, the offset and the row stride of C, all in bytes, and then {@link #counts}.
  */
 abstract class TileLoop {
-  /** How far ahead of the loads B is fetched, in bytes. */
-  private static final int B_AHEAD = 2048;
+  /**
+   * How far ahead of the loads B is fetched: in rows of the panel, or for one row of A in bytes.
+   */
+  private static final int B_AHEAD = 8;
+
+  private static final int B_FAR_AHEAD = 2048;
 
   /** An address reaches three rows from one register: at 0, 1 and 2 strides. */
   private static final int ROWS_PER_BASE = 3;
@@ -58,6 +62,9 @@ abstract class TileLoop {
     return (panelStride << FIELD | panels) << FIELD | steps;
   }
 
+  /** Runs before the first panel. */
+  void start() {}
+
   /** Multiplies A by the current panel. */
   abstract void multiply();
 
@@ -69,6 +76,8 @@ abstract class TileLoop {
     asm.store(stride, panelStride);
     Reg firstA = asm.register();
     Reg nextPanel = asm.register();
+    asm.move(steps, allSteps);
+    start();
     asm.move(firstA, aBases[0]);
     int loop = asm.loop();
     asm.move(RAX, stride);
@@ -86,6 +95,21 @@ abstract class TileLoop {
     }
     asm.add(panels, -1);
     asm.repeatIf(loop, panels, Condition.NOT_BELOW, 1);
+  }
+
+  /** The stack memory that is left for others, from a cache line on. It overwrites RAX. */
+  final Mem spareLocals() {
+    asm.address(RAX, asm.locals().plus(Long.BYTES + Simd.LINE));
+    asm.and(RAX, -Simd.LINE);
+    return RAX.at(0);
+  }
+
+  /** Makes the rows of A those in other memory. */
+  final void moveA(Mem first, int stride) {
+    asm.move(aStride, stride);
+    for (int i = 0; i < aBases.length; i++) {
+      asm.address(aBases[i], first.plus(i * ROWS_PER_BASE * stride));
+    }
   }
 
   /** The vectors across a panel. */
@@ -127,13 +151,13 @@ abstract class TileLoop {
   final void prefetchB(int word) {
     int bytes = vectors * simd.target.vectorBytes();
     if (rows > 1) {
-      simd.prefetch(b(word, 0).plus(B_AHEAD), bytes);
+      simd.prefetch(b(word + B_AHEAD, 0), bytes);
       return;
     }
     // One row reads each panel once, from far away; the second-level cache takes more misses at a
     // time.
     for (int at = 0; at < bytes; at += Simd.LINE) {
-      asm.prefetchFar(b(word, 0).plus(B_AHEAD + at));
+      asm.prefetchFar(b(word, 0).plus(B_FAR_AHEAD + at));
     }
   }
 

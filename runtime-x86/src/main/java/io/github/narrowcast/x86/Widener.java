@@ -4,6 +4,7 @@ import io.github.narrowcast.DType;
 import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the instructions that turn a register's worth of stored values into floats, in parts. */
@@ -27,7 +28,7 @@ final class Widener {
     this.loop = loop;
     this.simd = loop.simd;
     this.dtype = dtype;
-    table = dtype.bits() == 4 && simd.target.isWide() ? simd.inRegister(values(0)) : null;
+    table = dtype.bits() == 4 && simd.target.isWide() ? simd.inRegister(values()) : null;
     bytes = ByteTables.serves(simd.target, dtype, sums) ? new ByteTables(simd, dtype) : null;
     constants =
         switch (dtype) {
@@ -68,13 +69,12 @@ final class Widener {
     return !dtype.isInteger() && dtype.bits() > 4;
   }
 
-  private int[] values(int firstCode) {
+  private int[] values() {
     int[] words = new int[simd.target.vectorWords()];
-    for (int i = 0; i < words.length; i++) {
-      int code = firstCode + i;
+    for (int code = 0; code < words.length; code++) {
       float value =
           dtype.isInteger() ? (float) Codes.toInt(dtype, code) : Codes.toFloat(dtype, code);
-      words[i] = Float.floatToRawIntBits(value);
+      words[code] = Float.floatToRawIntBits(value);
     }
     return words;
   }
@@ -96,9 +96,9 @@ final class Widener {
         simd.shift(Op.VPSLLD, to[0], to[1], 16);
         simd.op(Op.VPAND, to[1], to[1], constants[0]);
       }
-      case F16 -> simd.op(Op.VCVTPH2PS, to[0], half(to[0], row, part, inTail));
+      case F16 -> simd.op(Op.VCVTPH2PS, to[0], loop.half(to[0], row, part, inTail));
       case F8E4M3, F8E5M2 -> {
-        toF16(to[0], half(to[0], row, part / 2, inTail));
+        toF16(to[0], loop.half(to[0], row, part / 2, inTail));
         simd.swapHalves(to[1], to[0]);
         for (Reg value : to) {
           simd.op(Op.VCVTPH2PS, value, simd.lowHalf(value));
@@ -109,29 +109,13 @@ final class Widener {
       }
       case I8, U8 -> {
         for (int i = 0; i < to.length; i++) {
-          simd.op(dtype.isSigned() ? Op.VPMOVSXBD : Op.VPMOVZXBD, to[i], quarter(row, part + i));
+          simd.op(
+              dtype.isSigned() ? Op.VPMOVSXBD : Op.VPMOVZXBD, to[i], loop.quarter(row, part + i));
           simd.op(Op.VCVTDQ2PS, to[i], to[i]);
         }
       }
-      default -> lookUp(to, quarter(row, part / 2));
+      default -> lookUp(to, loop.quarter(row, part / 2));
     }
-  }
-
-  /** A quarter of a register's worth of a row. */
-  Mem quarter(Reg row, int quarter) {
-    return row.at(loop.offset, 1).plus(quarter * simd.target.vectorWords());
-  }
-
-  /** Returns half a register's worth of a row: where it lies, or for a tail in {@code spare}. */
-  private Operand half(Reg spare, Reg row, int half, boolean inTail) {
-    if (!inTail) {
-      return quarter(row, 2 * half);
-    }
-    loop.load(spare, row, /* inTail= */ true);
-    if (half == 1) {
-      simd.swapHalves(spare, spare);
-    }
-    return simd.lowHalf(spare);
   }
 
   private void lookUp(Reg[] pair, Mem bytes) {
@@ -139,15 +123,33 @@ final class Widener {
       simd.lookUpNibbles(pair, bytes, table);
       return;
     }
-    simd.op(Op.VPMOVZXBD, pair[0], bytes);
-    simd.shift(Op.VPSRLD, pair[1], pair[0], 4);
-    // Eight words hold half the table, so a code's top bit, moved to the sign, picks the half.
-    for (Reg codes : pair) {
-      simd.shift(Op.VPSLLD, spare, codes, 28);
-      simd.op(Op.VPERMPS, simd.scratch, codes, simd.asm.table(values(8)));
-      simd.op(Op.VPERMPS, codes, codes, simd.asm.table(values(0)));
-      simd.op(Op.VBLENDVPS, codes, codes, simd.scratch, spare);
+    simd.op(dtype == DType.I4 ? Op.VPMOVSXBD : Op.VPMOVZXBD, pair[0], bytes);
+    simd.shift(Op.VPSRAD, pair[1], pair[0], 4);
+    if (dtype == DType.I4) {
+      simd.shift(Op.VPSLLD, pair[0], pair[0], 28);
+      simd.shift(Op.VPSRAD, pair[0], pair[0], 28);
+    } else if (dtype == DType.U4) {
+      simd.op(Op.VPAND, pair[0], pair[0], simd.inMemory(0xF));
     }
+    for (Reg codes : pair) {
+      if (dtype.isInteger()) {
+        simd.op(Op.VCVTDQ2PS, codes, codes);
+      } else {
+        pickMagnitudes(codes);
+      }
+    }
+  }
+
+  /**
+   * Eight words hold the magnitudes of F4E2M1. A whole code at the top of a word gives the sign,
+   * and the table undoes its other three bits.
+   */
+  private void pickMagnitudes(Reg codes) {
+    int[] magnitudes = values();
+    Arrays.setAll(magnitudes, code -> magnitudes[code] ^ code << 28);
+    simd.op(Op.VPERMPS, simd.scratch, codes, simd.asm.table(magnitudes));
+    simd.shift(Op.VPSLLD, codes, codes, 28);
+    simd.op(Op.VPXOR, codes, codes, simd.scratch);
   }
 
   /** An F8E5M2 is the upper byte of an f16. An F8E4M3, one bit lower, is 256 times an f16. */

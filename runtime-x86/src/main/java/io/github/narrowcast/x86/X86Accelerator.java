@@ -38,6 +38,11 @@ public final class X86Accelerator implements Accelerator {
   }
 
   @Override
+  public boolean multipliesBytes() {
+    return loops().multipliesBytes();
+  }
+
+  @Override
   public Tile tile(Word word) {
     return loops().tile(word);
   }

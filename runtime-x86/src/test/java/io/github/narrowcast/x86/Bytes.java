@@ -48,4 +48,20 @@ enum Bytes {
   static int[] bits(float[] words) {
     return MemorySegment.ofArray(words).toArray(ValueLayout.JAVA_INT);
   }
+
+  /**
+   * Folds each byte of some words into a range, and extremes to its ends. They are signed if its
+   * lower end is negative.
+   */
+  static void clamp(float[] words, int min, int max) {
+    MemorySegment bytes = MemorySegment.ofArray(words);
+    for (long i = 0; i < bytes.byteSize(); i++) {
+      int value = bytes.get(ValueLayout.JAVA_BYTE, i) & (min < 0 ? -1 : 0xFF);
+      int inRange =
+          value == 255 || value == 127
+              ? max
+              : value == -128 ? min : min + Math.floorMod(value, max - min + 1);
+      bytes.set(ValueLayout.JAVA_BYTE, i, (byte) inRange);
+    }
+  }
 }

@@ -54,30 +54,51 @@ class DotTileTest {
   void severalPanelsInOneCallOrInMany(Level level) {
     Tile tile = Machine.loops(level).tile(Word.BYTES);
     for (int rows = 1; rows <= tile.rows(); rows++) {
-      checkBytes(tile, 3, rows, 5, rows % 2 == 0, Bytes.RANDOM, Bytes.RANDOM);
+      checkBytes(tile, Word.BYTES, 3, rows, 5, rows % 2 == 0, Bytes.RANDOM, Bytes.RANDOM);
     }
     checkBytes(
         tile,
+        Word.BYTES,
         5,
         1,
         1 << 17 >> Integer.numberOfTrailingZeros(tile.columns()),
         false,
         Bytes.RANDOM,
         Bytes.RANDOM);
-    checkBytes(tile, 2, 1, 17_001, false, Bytes.RANDOM, Bytes.RANDOM);
+    checkBytes(tile, Word.BYTES, 2, 1, 17_001, false, Bytes.RANDOM, Bytes.RANDOM);
+  }
+
+  /** Without VNNI, sums of nibbles stay in shorts for as long as those can hold them. */
+  @AtEachLevel
+  void nibblesDoNotOverflow(Level level) {
+    for (Word word : List.of(Word.BYTES_BY_NIBBLES, Word.NIBBLES)) {
+      Tile tile = Machine.loops(level).tile(word);
+      for (Bytes left : Bytes.values()) {
+        for (Bytes right : Bytes.values()) {
+          int rows = random.nextInt(tile.rows()) + 1;
+          checkBytes(tile, word, 2, rows, 203, random.nextBoolean(), left, right);
+        }
+      }
+    }
   }
 
   private void checkBytes(Tile tile, int rows, int steps, boolean add, Bytes left, Bytes right) {
-    checkBytes(tile, 1, rows, steps, add, left, right);
+    checkBytes(tile, Word.BYTES, 1, rows, steps, add, left, right);
   }
 
   private void checkBytes(
-      Tile tile, int panels, int rows, int steps, boolean add, Bytes left, Bytes right) {
+      Tile tile, Word word, int panels, int rows, int steps, boolean add, Bytes left, Bytes right) {
     int aStride = steps + 2;
     int bStride = steps * tile.columns() + 3;
     int cStride = panels * C_STRIDE;
     float[] a = left.words(random, A_AT + rows * aStride);
     float[] b = right.words(random, B_AT + panels * bStride);
+    if (word == Word.NIBBLES) {
+      Bytes.clamp(a, 0, 15);
+    }
+    if (word != Word.BYTES) {
+      Bytes.clamp(b, -8, 15);
+    }
     float[] c = Bytes.RANDOM.words(random, C_AT + rows * cStride);
     int[] expected = Bytes.bits(c);
     for (int r = 0; r < rows; r++) {

@@ -15,7 +15,11 @@ import java.util.function.IntSupplier;
 
 class IntRowsTest {
   static final List<RowLayout.Ints> LAYOUTS =
-      List.of(new RowLayout.Ints(DType.I16), new RowLayout.Ints(DType.I32));
+      List.of(
+          new RowLayout.Ints(DType.I16),
+          new RowLayout.Ints(DType.I32),
+          new RowLayout.Ints(DType.I8),
+          new RowLayout.Ints(DType.U8));
 
   private final Random random = new Random(11);
 
@@ -59,7 +63,8 @@ class IntRowsTest {
       long[] starts,
       int count,
       IntSupplier values) {
-    int bits = layout.storage().bits();
+    int storedBits = layout.storage().bits();
+    int bits = Math.max(storedBits, Short.SIZE);
     Vectors vectors = new Vectors(Machine.loops(level).rowProducts(layout));
     int[][] x = new int[vectors.count()][count];
     for (int v = 0; v < x.length; v++) {
@@ -75,8 +80,9 @@ class IntRowsTest {
       for (int r = 0; r < starts.length; r++) {
         int expected = 0;
         for (int i = 0; i < count; i++) {
+          int code = Vectors.code(Vectors.bytes(memory), starts[r], storedBits, i);
           expected +=
-              x[v][i] * (Vectors.code(Vectors.bytes(memory), starts[r], bits, i) << -bits >> -bits);
+              x[v][i] * (layout.storage().isSigned() ? code << -storedBits >> -storedBits : code);
         }
         assertEquals(expected, sums[v * MAX_ROWS + r], layout + ", " + count + " terms");
       }

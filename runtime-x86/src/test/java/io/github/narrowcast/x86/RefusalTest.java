@@ -50,7 +50,7 @@ class RefusalTest {
     "aStride is, 0, -1, 0, 0, 16, 3, 2",
     "cStride is, 0, 2, 0, 0, -1, 3, 2",
     "rows is, 0, 2, 0, 0, 16, 0, 2",
-    "rows is, 0, 0, 0, 0, 0, 5, 2",
+    "rows is, 0, 0, 0, 0, 0, 7, 2",
     "steps is, 0, 2, 0, 0, 16, 3, 0"
   })
   void tile(
@@ -74,7 +74,7 @@ class RefusalTest {
 
   @Test
   void scaledTileCountsWholeSteps() {
-    Tile tile = loops.scaledTile(new ScaledLayout(4, 32, true));
+    Tile tile = loops.scaledTile(new ScaledLayout(15, 8, 32, true));
     float[] a = new float[2 * 11];
     float[] b = new float[2 * 6 * 16];
     float[] c = new float[16];
@@ -93,7 +93,7 @@ class RefusalTest {
           "count is " + count,
           () -> rows.multiply(x, 0, 1, memory, starts, LISTED, 1, count, x, sums));
     }
-    for (int vectors : new int[] {0, 2}) {
+    for (int vectors : new int[] {0, 5}) {
       refused(
           "vectors is " + vectors,
           () -> rows.multiply(x, 0, vectors, memory, starts, LISTED, 1, 64, x, sums));
@@ -173,9 +173,10 @@ class RefusalTest {
 
   @Test
   void sidesOfScaledRows() {
-    RowProducts rows = loops.rowProducts(new RowLayout.Scaled(DType.I4, 16, true));
+    RowLayout layout = new RowLayout.Scaled(DType.I4, 16, true);
+    RowProducts rows = loops.rowProducts(layout);
     byte[] memory = new byte[4096];
-    float[] sides = new float[2 * RowLayout.ZEROS];
+    float[] sides = new float[layout.sideWords(8192)];
     rows.multiply(x, 0, 1, memory, starts, LISTED, 8, 8192, sides, sums);
     refused(
         "groups is 6144",
@@ -201,8 +202,8 @@ class RefusalTest {
 
   @Test
   void loopsThatDoNotExist() {
-    refused("bits is 5", () -> loops.scaledTile(new ScaledLayout(5, 32, false)));
-    refused("group is 16", () -> loops.scaledTile(new ScaledLayout(4, 16, false)));
+    refused("group is 24", () -> new ScaledLayout(15, 8, 24, false));
+    refused("storage is I4", () -> new RowLayout.Ints(DType.I4));
     refused("storage is I16", () -> new RowLayout.Bytes(DType.I16, false, Moments.SUMS));
     refused("unsignedX is true", () -> new RowLayout.Bytes(DType.I8, true, Moments.SUMS));
     refused("storage is E8M0", () -> new RowLayout.Floats(DType.E8M0, null, 0, false));

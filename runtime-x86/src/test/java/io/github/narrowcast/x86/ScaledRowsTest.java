@@ -83,7 +83,7 @@ class ScaledRowsTest {
       }
       vectors.words[(1 + v) * RowProducts.PITCH + Scaled.X_ZERO] = (float) (layout.lift() + shared);
     }
-    float[] sides = new float[2 * RowLayout.ZEROS];
+    float[] sides = new float[layout.sideWords(count)];
     Arrays.fill(sides, Float.NaN);
     for (int g = 0; g < starts.length * groups; g++) {
       if (g / groups != 1) {

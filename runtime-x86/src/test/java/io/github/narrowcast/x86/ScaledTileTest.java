@@ -14,12 +14,15 @@ import java.util.Random;
 class ScaledTileTest {
   static final List<ScaledLayout> LAYOUTS =
       List.of(
-          new ScaledLayout(4, 32, false),
-          new ScaledLayout(4, 32, true),
-          new ScaledLayout(8, 32, false),
-          new ScaledLayout(8, 32, true),
-          new ScaledLayout(8, 16, false),
-          new ScaledLayout(8, 16, true));
+          new ScaledLayout(15, 8, 32, false),
+          new ScaledLayout(15, 0, 32, true),
+          new ScaledLayout(15, 8, 16, true),
+          new ScaledLayout(24, 12, 16, false),
+          new ScaledLayout(24, 12, 32, false),
+          new ScaledLayout(31, 0, 32, true),
+          new ScaledLayout(63, 32, 16, false),
+          new ScaledLayout(255, 128, 32, false),
+          new ScaledLayout(255, 128, 16, true));
 
   private static final int AT = 3;
   private static final int C_STRIDE = 67;
@@ -67,6 +70,9 @@ class ScaledTileTest {
     int aStride = steps * layout.aWords() + 1;
     float[] a = new float[AT + rows * aStride];
     float[] b = codes.words(random, AT + steps * layout.bWords() * columns);
+    if (layout.bits() == 8) {
+      Bytes.clamp(b, 0, layout.largest());
+    }
     float[] c = new float[AT + rows * C_STRIDE];
     fill(c, 0, c.length);
     float[] expected = c.clone();

@@ -39,8 +39,8 @@ class X86AcceleratorTest {
     assertSame(one.tile(Word.BYTES), other.tile(Word.BYTES));
 
     assertSame(
-        one.scaledTile(new ScaledLayout(4, 32, true)),
-        other.scaledTile(new ScaledLayout(4, 32, true)));
+        one.scaledTile(new ScaledLayout(15, 8, 32, true)),
+        other.scaledTile(new ScaledLayout(15, 8, 32, true)));
     assertSame(
         one.rowProducts(new RowLayout.Blocks(Format.Q4_K)),
         other.rowProducts(new RowLayout.Blocks(Format.Q4_K)));

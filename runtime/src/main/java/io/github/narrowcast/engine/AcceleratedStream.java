@@ -1,5 +1,6 @@
 package io.github.narrowcast.engine;
 
+import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
 import static io.github.narrowcast.tile.RowProducts.PITCH;
 
@@ -17,6 +18,8 @@ abstract class AcceleratedStream extends Streaming {
 
   /** The bytes of x that one pass keeps in the first-level cache. */
   private static final int X_CACHED = 24576;
+
+  private static final int LONGEST_BLOCK = 256;
 
   private final RowProducts products;
   private final RowLayout layout;
@@ -56,8 +59,14 @@ abstract class AcceleratedStream extends Streaming {
 
     int bytes = xBytes() * (int) Math.min(grid.m, products.vectors());
     boolean repeated = layout instanceof RowLayout.Blocks;
-    return Math.min(
-        layout.maxCount(), Integer.highestOneBit(X_CACHED / (repeated ? 4 * bytes : bytes)));
+    int most =
+        Math.min(
+            layout.maxCount(), Integer.highestOneBit(X_CACHED / (repeated ? 4 * bytes : bytes)));
+    if (grid.k <= most) {
+      return most;
+    }
+    // Stretches of about one length, since a very short last one costs far more than its share.
+    return Axes.roundUp((int) Math.ceilDiv(grid.k, Math.ceilDiv(grid.k, most)), LONGEST_BLOCK);
   }
 
   /** The bytes that an element of x takes once it is laid out. */
@@ -129,6 +138,14 @@ abstract class AcceleratedStream extends Streaming {
     for (int r = 0; shift != 1 && r < rows; r++) {
       starts[r] = starts[r] << shift >> 1;
     }
+  }
+
+  /** Reads row {@code r} of the step's x as a run, padded with zeros. */
+  static void readX(Worker worker, int r, float[] run, int at) {
+    Step step = worker.step;
+    Grid grid = worker.grid;
+    worker.x().read(grid.mAxis, step.row + r, 1, grid.kAxis, step.k, step.depth, run, at, 0);
+    RUNS.fill(run, at + step.depth, -step.depth & (RowProducts.PADDING - 1), 0);
   }
 
   /** Lays out the step's stretch of some bytes, padded with zeros, and split if w has 4 bits. */

@@ -64,7 +64,10 @@ final class AcceleratedStreams {
 
   private @Nullable AcceleratedStream newRows() {
     if (plan.multipliesBytes()) {
-      return new ByteRowStream(accelerator, plan, x, w);
+      boolean widens = !accelerator.multipliesBytes() && !w.isNibbles() && plan.metric == null;
+      return widens
+          ? new WidenedRowStream(accelerator, w.dtype)
+          : new ByteRowStream(accelerator, plan, x, w);
     }
     if (x.intRuns && w.intRuns) {
       // An operand that is widened by "as" may be narrower than its partner.
@@ -86,7 +89,7 @@ final class AcceleratedStreams {
     if (stream == null || !x.quantized) {
       return stream;
     }
-    return Math.ceilDiv(grid.m, stream.vectors()) <= mostPasses(stream) ? stream : null;
+    return Math.ceilDiv(grid.m, stream.vectors()) <= mostPasses() ? stream : null;
   }
 
   /**
@@ -98,6 +101,10 @@ final class AcceleratedStreams {
       return 96;
     }
     if (plan.multipliesBytes()) {
+      if (!accelerator.multipliesBytes()) {
+        // The tile keeps sums of nibbles in shorts, but multiplies bytes as the stream does.
+        return w.isNibbles() ? 24 : Math.clamp(depth / 16, 24, 160);
+      }
       boolean sumsW = plan.slot(Slot.zeroOf(x.role)) != null;
       return Math.clamp(depth / (sumsW ? 40 : 24), 24, 160);
     }
@@ -106,21 +113,27 @@ final class AcceleratedStreams {
     }
     if (w.format != null || w.dtype.bits() <= 8) {
       boolean cheap = w.format != null ? w.format.codeBits() % 4 == 0 : w.isNibbles();
-      return cheap && Platform.MANY_REGISTERS
-          ? Math.clamp(depth / 12, 24, 96)
-          : Math.clamp(depth / 32, 24, 64);
+      if (!Platform.MANY_REGISTERS) {
+        return Math.clamp(depth / 22, 24, 64);
+      }
+      return cheap ? Math.clamp(depth / 12, 24, 96) : Math.clamp(depth / 32, 24, 64);
     }
     // The stream multiplies two shorts at a time, and the tile one.
-    return w.dtype == DType.I16 && depth >= 128 ? Long.MAX_VALUE : Math.clamp(depth / 8, 32, 256);
+    if (w.dtype == DType.I16 && depth >= 128) {
+      return Long.MAX_VALUE;
+    }
+    return Platform.MANY_REGISTERS
+        ? Math.clamp(depth / 8, 32, 256)
+        : Math.clamp(3 * depth / 2 / w.dtype.bits(), 32, 128);
   }
 
   /**
    * Each pass decodes scaled codes again, and is slower than the tile. Small groups and large
    * blocks with minimums are dear to lay out too.
    */
-  private int mostPasses(AcceleratedStream stream) {
+  private int mostPasses() {
     if (w.format == null) {
-      return stream.vectors() == 1 ? 12 : Groups.group(plan, w) == 16 ? 14 : 9;
+      return Groups.group(plan, w) == 16 ? 14 : 9;
     }
     return w.format == Format.Q4_K || w.format == Format.Q5_K ? 12 : 6;
   }

@@ -34,7 +34,7 @@ final class Bf16Panels extends WordPanels {
 
   @Override
   int rowGranule() {
-    return exact.rows();
+    return exact.rowGranule();
   }
 
   @Override

@@ -86,7 +86,7 @@ final class Block {
     Object memory = worker.y.data.binding.memory;
     boolean asTheyAre =
         plan.integerSum
-            ? memory instanceof int[] && panels.tile.isExact()
+            ? memory instanceof int[] && panels.tile.takesInts()
             : memory instanceof float[] && plan.y.writer == null;
     return asTheyAre
         && plan.epilogue == null

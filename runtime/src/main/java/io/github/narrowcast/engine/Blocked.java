@@ -30,10 +30,12 @@ final class Blocked implements Schedule {
 
   @Override
   public long maxColumns(Frame frame) {
-    // Panels that are laid out already and are read once need not fit the cache.
-    boolean streamed =
-        frame.packed != null && frame.packed.panels != null && frame.grid.m <= tile.rows();
-    return streamed ? 4096 : isWide() ? 1024 : 512;
+    return streams(frame) ? 4096 : isWide() ? 1024 : 512;
+  }
+
+  /** Whether panels are laid out already and are read once, and so need not fit the cache. */
+  private boolean streams(Frame frame) {
+    return frame.packed != null && frame.packed.panels != null && frame.grid.m <= tile.rows();
   }
 
   /** Whether panels are so small that twice as many fit the cache, which halves the work on x. */
@@ -59,7 +61,8 @@ final class Blocked implements Schedule {
     PackedPanels packed = operand == null ? null : operand.panels;
     int pitch = Axes.roundUp((int) columns, Math.max(tile.columns(), 16));
     long loops = Axes.volume(grid.sizes, grid.loopAxes);
-    boolean onePass = loops == 1 && grid.k <= panels.depth;
+    int depth = streams(worker.frame) ? panels.streamedDepth() : panels.depth;
+    boolean onePass = loops == 1 && grid.k <= depth;
     // Wide sums are finished sooner, while they are still cached.
     int blockRows = grid.n >= 256 && 12 % tile.rows() == 0 ? 12 : BLOCK_ROWS;
     // Rows of x that are transposed are read in strips of several cache lines.
@@ -74,7 +77,7 @@ final class Blocked implements Schedule {
         worker.seekLoop(loop);
         for (step.k = 0; step.k < grid.k; step.k += step.depth) {
           step.locate(row, rows, column, (int) columns, pitch);
-          step.depth = (int) Math.min(panels.depth, grid.k - step.k);
+          step.depth = (int) Math.min(depth, grid.k - step.k);
           step.first = loop == 0 && step.k == 0;
           boolean last = loop == loops - 1 && step.k + step.depth == grid.k;
           if (packed == null) {

@@ -1,7 +1,8 @@
 package io.github.narrowcast.engine;
 
 import io.github.narrowcast.DType;
-import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.Word;
 import java.util.Arrays;
 
 /**
@@ -23,12 +24,16 @@ final class BytePanels extends WordPanels {
   private final boolean xHasZero;
   private final boolean wHasZero;
 
-  BytePanels(Tile tile, Plan plan, Slot x, Slot w) {
-    super(tile, 4 * WORDS);
-    xShift = x.dtype.isSigned() ? 128 : 0;
+  BytePanels(Accelerator accelerator, Plan plan, Slot x, Slot w) {
+    super(accelerator.tile(word(x, w)), 4 * WORDS);
+    xShift = (int) -x.dtype.min();
     wShift = w.dtype == DType.U8 ? 128 : 0;
     xHasZero = xShift != 0 || plan.slot(Slot.zeroOf(x.role)) != null;
     wHasZero = wShift != 0 || plan.slot(Slot.zeroOf(w.role)) != null;
+  }
+
+  private static Word word(Slot x, Slot w) {
+    return !w.isNibbles() ? Word.BYTES : x.isNibbles() ? Word.NIBBLES : Word.BYTES_BY_NIBBLES;
   }
 
   @Override
@@ -36,26 +41,40 @@ final class BytePanels extends WordPanels {
     return 4;
   }
 
-  private int shift(Worker worker, Operand operand) {
-    return operand == worker.w() ? wShift : xShift;
+  /** The bits to flip in each byte. Nibbles are shifted as they are read. */
+  private int flips(Worker worker, Operand operand) {
+    return operand.slot().isNibbles() ? 0 : operand == worker.w() ? wShift : xShift;
+  }
+
+  private int center(Worker worker, Operand operand) {
+    return operand == worker.w() ? 0 : -xShift;
   }
 
   @Override
   void readAlong(
       Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
     Step step = worker.step;
-    int shift = shift(worker, operand);
+    int flips = flips(worker, operand);
     if (operand.liesInWords()) {
       operand.readWords(axis, from, rows, out);
-      RawWords.flip(out, rows * pitch, shift * 0x01010101);
+      RawWords.flip(out, rows * pitch, flips * 0x01010101);
       return;
     }
     byte[] bytes = worker.raw.bytes(4 * rows * pitch);
-    operand.readBytes(axis, from, rows, worker.grid.kAxis, step.k, step.depth, bytes, 4 * pitch, 0);
+    operand.readBytes(
+        axis,
+        from,
+        rows,
+        worker.grid.kAxis,
+        step.k,
+        step.depth,
+        bytes,
+        4 * pitch,
+        center(worker, operand));
     for (int r = 0; step.depth < 4 * pitch && r < rows; r++) {
-      Arrays.fill(bytes, 4 * r * pitch + step.depth, 4 * (r + 1) * pitch, (byte) shift);
+      Arrays.fill(bytes, 4 * r * pitch + step.depth, 4 * (r + 1) * pitch, (byte) flips);
     }
-    ByteRuns.toWords(bytes, 0, shift, out, 0, rows * pitch);
+    ByteRuns.toWords(bytes, 0, flips, out, 0, rows * pitch);
   }
 
   @Override
@@ -70,14 +89,22 @@ final class BytePanels extends WordPanels {
       float[] out,
       int pitch) {
     Step step = worker.step;
-    int shift = shift(worker, operand);
+    int flips = flips(worker, operand);
     int rows = Math.min(4 * words, step.depth - 4 * word);
     byte[] bytes = worker.raw.bytes(4 * words * pitch);
     operand.readBytes(
-        worker.grid.kAxis, step.k + 4L * word, rows, axis, from, count, bytes, pitch, 0);
-    Arrays.fill(bytes, rows * pitch, 4 * words * pitch, (byte) shift);
+        worker.grid.kAxis,
+        step.k + 4L * word,
+        rows,
+        axis,
+        from,
+        count,
+        bytes,
+        pitch,
+        center(worker, operand));
+    Arrays.fill(bytes, rows * pitch, 4 * words * pitch, (byte) flips);
     for (int s = 0; s < words; s++) {
-      ByteRuns.zipBytes(bytes, 4 * s * pitch, pitch, shift, out, s * pitch);
+      ByteRuns.zipBytes(bytes, 4 * s * pitch, pitch, flips, out, s * pitch);
     }
   }
 

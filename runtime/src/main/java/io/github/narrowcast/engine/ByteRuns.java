@@ -121,13 +121,21 @@ final class ByteRuns {
     return sum;
   }
 
-  /** Copies bytes into words, flipping the bits of {@code mask} in each. */
-  static void toWords(byte[] bytes, int from, int mask, float[] words, int at, int count) {
+  /** Copies bytes into words, adding a constant to each. */
+  static void toWords(byte[] bytes, int from, int addend, float[] words, int at, int count) {
     for (int i = 0; i < count; i += LANES) {
       ByteVector four = ByteVector.fromArray(BYTES, bytes, from + 4 * i);
-      FLOAT_VECTOR
-          .cast(four.lanewise(XOR, (byte) mask).reinterpretAsFloats())
-          .intoArray(words, at + i);
+      FLOAT_VECTOR.cast(four.add((byte) addend).reinterpretAsFloats()).intoArray(words, at + i);
+    }
+  }
+
+  /** Widens signed bytes to shorts, two to a word, and takes a zero point from each. */
+  static void toShorts(byte[] bytes, int count, int zero, float[] words, int at) {
+    ShortVector zeros = ShortVector.broadcast(SHORTS, (short) zero);
+    for (int i = 0; i < count; i += 2 * LANES) {
+      ShortVector values =
+          (ShortVector) ByteVector.fromArray(HALF_BYTES, bytes, i).convertShape(B2S, SHORTS, 0);
+      FLOAT_VECTOR.cast(values.sub(zeros).reinterpretAsFloats()).intoArray(words, at + (i >> 1));
     }
   }
 
@@ -142,15 +150,17 @@ final class ByteRuns {
   }
 
   /**
-   * Turns each 32 codes in -8..7 into four words of unsigned nibbles, and four that are of no use.
+   * Turns each 32 codes into four words of unsigned nibbles, and four that are of no use.
+   *
+   * @param zero what makes the codes unsigned: 0 or 8
    */
-  static void pairNibbles(byte[] codes, int count, float[] words) {
+  static void pairNibbles(byte[] codes, int count, int zero, float[] words) {
     for (int i = 0; i < count; i += BYTES.length()) {
       IntVector low = ByteVector.fromArray(BYTES, codes, i).reinterpretAsInts();
       IntVector high = ByteVector.fromArray(BYTES, codes, i + 16).reinterpretAsInts();
       IntVector both = low.and(0x0F0F0F0F).or(high.and(0x0F0F0F0F).lanewise(LSHL, 4));
       FLOAT_VECTOR
-          .cast(both.lanewise(XOR, 0x88888888).reinterpretAsFloats())
+          .cast(both.lanewise(XOR, zero * 0x11111111).reinterpretAsFloats())
           .intoArray(words, i >> 2);
     }
   }

@@ -14,6 +14,11 @@ final class ExactPanels extends FloatPanels {
   }
 
   @Override
+  int streamedDepth() {
+    return depth;
+  }
+
+  @Override
   void multiply(Worker worker, Block block) {
     Step step = worker.step;
     int height = tile.rows();

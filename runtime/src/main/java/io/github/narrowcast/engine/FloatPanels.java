@@ -19,6 +19,11 @@ class FloatPanels extends WordPanels {
   }
 
   @Override
+  int streamedDepth() {
+    return 16 * depth;
+  }
+
+  @Override
   final boolean takesFloats() {
     return !ints;
   }

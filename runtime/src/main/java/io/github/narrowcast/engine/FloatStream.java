@@ -37,12 +37,10 @@ final class FloatStream extends AcceleratedStream {
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
     Step step = worker.step;
-    Grid grid = worker.grid;
     int padded = Axes.roundUp(step.depth, RowProducts.PADDING);
     float[] run = splits ? worker.raw.floats(padded) : x;
     int from = splits ? 0 : at;
-    worker.x().read(grid.mAxis, step.row + r, 1, grid.kAxis, step.k, step.depth, run, from, 0);
-    RUNS.fill(run, from + step.depth, padded - step.depth, 0);
+    readX(worker, r, run, from);
     if (worker.frame.plan.isCosine()) {
       worker.rowNotes.floats(step.rows)[r] = FloatRuns.dot(run, from, run, from, padded);
     }

@@ -7,7 +7,8 @@ import jdk.incubator.vector.FloatVector;
 
 /** The float tile for one row, which has the same bits and reads a panel as fast as it can. */
 final class FmaRow {
-  private static final boolean WIDE = FmaTile.COLUMNS == 4 * LANES;
+  private static final boolean WIDE = Platform.MANY_REGISTERS;
+  private static final int COLUMNS = WIDE ? FmaTile.COLUMNS : TallFmaTile.COLUMNS;
 
   private FmaRow() {}
 
@@ -19,7 +20,7 @@ final class FmaRow {
     FloatVector c1 = FloatVector.fromArray(FLOATS, start, at + LANES);
     FloatVector c2 = WIDE ? FloatVector.fromArray(FLOATS, start, at + 2 * LANES) : c0;
     FloatVector c3 = WIDE ? FloatVector.fromArray(FLOATS, start, at + 3 * LANES) : c0;
-    for (int s = 0; s < steps; s++, bAt += FmaTile.COLUMNS) {
+    for (int s = 0; s < steps; s++, bAt += COLUMNS) {
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + s]);
       c0 = x.fma(FloatVector.fromArray(FLOATS, b, bAt), c0);
       c1 = x.fma(FloatVector.fromArray(FLOATS, b, bAt + LANES), c1);

@@ -6,13 +6,12 @@ import static io.github.narrowcast.spi.Lanes.LANES;
 import io.github.narrowcast.tile.Tile;
 import jdk.incubator.vector.FloatVector;
 
-/** The float tile: four rows by four vectors, or by two where there are only 16 registers. */
+/** The float tile for 32 registers: four rows by four vectors. */
 final class FmaTile implements Tile {
   /** Where sums that start from zero are loaded from, which spares the tile a branch. */
   static final float[] ZEROS = new float[4 * LANES];
 
-  private static final boolean WIDE = Platform.MANY_REGISTERS;
-  static final int COLUMNS = (WIDE ? 4 : 2) * LANES;
+  static final int COLUMNS = 4 * LANES;
   private static final Tile[] EDGES = {new FmaEdge(1), new FmaEdge(2), new FmaEdge(3)};
 
   @Override
@@ -67,24 +66,20 @@ final class FmaTile implements Tile {
     int stride = add ? cStride : 0;
     FloatVector c00 = FloatVector.fromArray(FLOATS, start, at);
     FloatVector c01 = FloatVector.fromArray(FLOATS, start, at + LANES);
-    FloatVector c02 = WIDE ? FloatVector.fromArray(FLOATS, start, at + 2 * LANES) : c00;
-    FloatVector c03 = WIDE ? FloatVector.fromArray(FLOATS, start, at + 3 * LANES) : c00;
+    FloatVector c02 = FloatVector.fromArray(FLOATS, start, at + 2 * LANES);
+    FloatVector c03 = FloatVector.fromArray(FLOATS, start, at + 3 * LANES);
     FloatVector c10 = FloatVector.fromArray(FLOATS, start, at + stride);
     FloatVector c11 = FloatVector.fromArray(FLOATS, start, at + stride + LANES);
-    FloatVector c12 = WIDE ? FloatVector.fromArray(FLOATS, start, at + stride + 2 * LANES) : c10;
-    FloatVector c13 = WIDE ? FloatVector.fromArray(FLOATS, start, at + stride + 3 * LANES) : c10;
+    FloatVector c12 = FloatVector.fromArray(FLOATS, start, at + stride + 2 * LANES);
+    FloatVector c13 = FloatVector.fromArray(FLOATS, start, at + stride + 3 * LANES);
     FloatVector c20 = FloatVector.fromArray(FLOATS, start, at + 2 * stride);
     FloatVector c21 = FloatVector.fromArray(FLOATS, start, at + 2 * stride + LANES);
-    FloatVector c22 =
-        WIDE ? FloatVector.fromArray(FLOATS, start, at + 2 * stride + 2 * LANES) : c20;
-    FloatVector c23 =
-        WIDE ? FloatVector.fromArray(FLOATS, start, at + 2 * stride + 3 * LANES) : c20;
+    FloatVector c22 = FloatVector.fromArray(FLOATS, start, at + 2 * stride + 2 * LANES);
+    FloatVector c23 = FloatVector.fromArray(FLOATS, start, at + 2 * stride + 3 * LANES);
     FloatVector c30 = FloatVector.fromArray(FLOATS, start, at + 3 * stride);
     FloatVector c31 = FloatVector.fromArray(FLOATS, start, at + 3 * stride + LANES);
-    FloatVector c32 =
-        WIDE ? FloatVector.fromArray(FLOATS, start, at + 3 * stride + 2 * LANES) : c30;
-    FloatVector c33 =
-        WIDE ? FloatVector.fromArray(FLOATS, start, at + 3 * stride + 3 * LANES) : c30;
+    FloatVector c32 = FloatVector.fromArray(FLOATS, start, at + 3 * stride + 2 * LANES);
+    FloatVector c33 = FloatVector.fromArray(FLOATS, start, at + 3 * stride + 3 * LANES);
     for (int s = 0; s < steps; s++) {
       FloatVector a0 = FloatVector.broadcast(FLOATS, a[aAt + s]);
       FloatVector a1 = FloatVector.broadcast(FLOATS, a[aAt + aStride + s]);
@@ -100,18 +95,16 @@ final class FmaTile implements Tile {
       c11 = a1.fma(b1, c11);
       c21 = a2.fma(b1, c21);
       c31 = a3.fma(b1, c31);
-      if (WIDE) {
-        FloatVector b2 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 2 * LANES);
-        c02 = a0.fma(b2, c02);
-        c12 = a1.fma(b2, c12);
-        c22 = a2.fma(b2, c22);
-        c32 = a3.fma(b2, c32);
-        FloatVector b3 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 3 * LANES);
-        c03 = a0.fma(b3, c03);
-        c13 = a1.fma(b3, c13);
-        c23 = a2.fma(b3, c23);
-        c33 = a3.fma(b3, c33);
-      }
+      FloatVector b2 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 2 * LANES);
+      c02 = a0.fma(b2, c02);
+      c12 = a1.fma(b2, c12);
+      c22 = a2.fma(b2, c22);
+      c32 = a3.fma(b2, c32);
+      FloatVector b3 = FloatVector.fromArray(FLOATS, b, bAt + s * COLUMNS + 3 * LANES);
+      c03 = a0.fma(b3, c03);
+      c13 = a1.fma(b3, c13);
+      c23 = a2.fma(b3, c23);
+      c33 = a3.fma(b3, c33);
     }
     c00.intoArray(c, cAt);
     c01.intoArray(c, cAt + LANES);
@@ -121,15 +114,13 @@ final class FmaTile implements Tile {
     c21.intoArray(c, cAt + 2 * cStride + LANES);
     c30.intoArray(c, cAt + 3 * cStride);
     c31.intoArray(c, cAt + 3 * cStride + LANES);
-    if (WIDE) {
-      c02.intoArray(c, cAt + 2 * LANES);
-      c03.intoArray(c, cAt + 3 * LANES);
-      c12.intoArray(c, cAt + cStride + 2 * LANES);
-      c13.intoArray(c, cAt + cStride + 3 * LANES);
-      c22.intoArray(c, cAt + 2 * cStride + 2 * LANES);
-      c23.intoArray(c, cAt + 2 * cStride + 3 * LANES);
-      c32.intoArray(c, cAt + 3 * cStride + 2 * LANES);
-      c33.intoArray(c, cAt + 3 * cStride + 3 * LANES);
-    }
+    c02.intoArray(c, cAt + 2 * LANES);
+    c03.intoArray(c, cAt + 3 * LANES);
+    c12.intoArray(c, cAt + cStride + 2 * LANES);
+    c13.intoArray(c, cAt + cStride + 3 * LANES);
+    c22.intoArray(c, cAt + 2 * cStride + 2 * LANES);
+    c23.intoArray(c, cAt + 2 * cStride + 3 * LANES);
+    c32.intoArray(c, cAt + 3 * cStride + 2 * LANES);
+    c33.intoArray(c, cAt + 3 * cStride + 3 * LANES);
   }
 }

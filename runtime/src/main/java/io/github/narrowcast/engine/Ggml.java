@@ -8,9 +8,6 @@ import io.github.narrowcast.Format;
 final class Ggml {
   static final int BLOCK = 32;
 
-  /** The float just under a half: adding it and truncating rounds halves away from zero. */
-  private static final float HALF = Math.nextDown(0.5f);
-
   private Ggml() {}
 
   /**
@@ -29,7 +26,7 @@ final class Ggml {
       }
     }
     RUNS.blockScales(scales, blocks, bytes ? 127 : -8, work);
-    RUNS.truncate(run, at, blocks, work, bytes ? HALF : 8.5f, bytes, bytes ? 127 : 15, codes);
+    RUNS.round(run, at, blocks, work, bytes ? 0 : 8.5f, bytes ? 127 : 15, codes);
   }
 
   /** The first element of the largest magnitude, with its sign. */

@@ -1,10 +1,13 @@
 package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
+import static io.github.narrowcast.spi.Exact.INT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.BYTES;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
+import static io.github.narrowcast.spi.Lanes.INTS;
 import static io.github.narrowcast.spi.Lanes.LANES;
 import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import io.github.narrowcast.spi.Lanes;
@@ -28,6 +31,10 @@ final class GroupFolds {
    * @param largest has room for a quarter of the elements
    */
   static void blockExtremes(float[] run, int at, int blocks, Runs.Reach reach, float[] largest) {
+    if (LANES < 16) {
+      eachBlock(run, at, blocks, reach.flip, reach.mask, largest);
+      return;
+    }
     quarter(run, at, blocks * Ggml.BLOCK, reach.flip, reach.mask, largest);
     for (int words = 4 * blocks; words >= blocks && words > 0; words /= 2) {
       for (int i = 0; i < words; i += Lanes.step()) {
@@ -37,6 +44,20 @@ final class GroupFolds {
             Shuffles.EVENS.selectFrom(low, high).max(Shuffles.ODDS.selectFrom(low, high));
         FLOAT_VECTOR.cast(most.max(0).reinterpretAsFloats()).intoArray(largest, i);
       }
+    }
+  }
+
+  /** Narrower vectors have no cheap shuffle of two sources. */
+  private static void eachBlock(float[] run, int at, int blocks, int flip, int mask, float[] out) {
+    IntVector flips = IntVector.broadcast(INTS, flip);
+    IntVector masks = IntVector.broadcast(INTS, mask);
+    for (int b = 0; b < blocks; b++, at += Ggml.BLOCK) {
+      IntVector most = IntVector.zero(INTS);
+      for (int i = 0; i < Ggml.BLOCK; i += LANES) {
+        IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
+        most = bits.lanewise(XOR, flips).and(masks).max(most);
+      }
+      out[b] = Float.intBitsToFloat(INT_VECTOR.cast(most).reduceLanes(MAX));
     }
   }
 

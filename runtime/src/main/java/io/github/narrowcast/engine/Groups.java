@@ -6,6 +6,7 @@ import io.github.narrowcast.DType;
 import io.github.narrowcast.Format;
 import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.spi.Unpack;
+import io.github.narrowcast.tile.BlockLayout;
 import io.github.narrowcast.tile.ScaledLayout;
 import java.util.Arrays;
 import java.util.Objects;
@@ -16,12 +17,6 @@ import java.util.Objects;
  * from floats rounded to Q8_0.
  */
 final class Groups {
-  private static final ScaledLayout[] LAYOUTS = {
-    new ScaledLayout(4, 32, false), new ScaledLayout(4, 32, true),
-    new ScaledLayout(8, 32, false), new ScaledLayout(8, 32, true),
-    new ScaledLayout(8, 16, false), new ScaledLayout(8, 16, true)
-  };
-
   private final Scratch codes = new Scratch();
   private final Scratch scales = new Scratch();
   private final Scratch minimums = new Scratch();
@@ -36,12 +31,22 @@ final class Groups {
   }
 
   /** The panel layout for such an operand. */
-  static ScaledLayout layout(Frame frame, Slot w) {
-    boolean nibbles =
-        w.unpack != null ? w.unpack.fitsNibbles() : w.isNibbles() && w.dtype.isInteger();
-    boolean minimums = w.unpack != null ? w.unpack.hasMinimums() : nibbles && !isCentered(frame, w);
-    int kind = group(frame.plan, w) == 16 ? 4 : nibbles ? 0 : 2;
-    return LAYOUTS[kind + (minimums ? 1 : 0)];
+  static ScaledLayout layout(Plan plan, Slot w, boolean minimums) {
+    int group = group(plan, w);
+    if (w.format != null) {
+      BlockLayout blocks = BlockLayout.of(w.format);
+      return new ScaledLayout(blocks.largest(), blocks.unsignedZero(), group, minimums);
+    }
+    return w.dtype == DType.F4E2M1
+        ? new ScaledLayout(2 * BlockLayout.F4_ZERO, BlockLayout.F4_ZERO, group, minimums)
+        : new ScaledLayout((1 << w.dtype.bits()) - 1, 1 << (w.dtype.bits() - 1), group, minimums);
+  }
+
+  /** Whether the groups of such an operand have minimums, or zero points that amount to them. */
+  static boolean hasMinimums(Frame frame, Slot w) {
+    return w.unpack != null
+        ? w.unpack.hasMinimums()
+        : w.isNibbles() && w.dtype.isInteger() && !isCentered(frame, w);
   }
 
   /** Whether the zero point of every 4-bit code is the middle of its range. */

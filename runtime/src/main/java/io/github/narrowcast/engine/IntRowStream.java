@@ -1,7 +1,5 @@
 package io.github.narrowcast.engine;
 
-import static io.github.narrowcast.engine.Chosen.RUNS;
-
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
@@ -23,13 +21,13 @@ final class IntRowStream extends AcceleratedStream {
 
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
-    Step step = worker.step;
-    Grid grid = worker.grid;
-    int padded = Axes.roundUp(step.depth, RowProducts.PADDING);
-    worker.x().read(grid.mAxis, step.row + r, 1, grid.kAxis, step.k, step.depth, x, at, 0);
-    RUNS.fill(x, at + step.depth, padded - step.depth, 0);
+    int padded = Axes.roundUp(worker.step.depth, RowProducts.PADDING);
     if (dtype == DType.I16) {
-      HalfRuns.pairHalves(x, at, 0, x, at, padded / 2);
+      float[] run = worker.raw.floats(padded);
+      readX(worker, r, run, 0);
+      HalfRuns.pairHalves(run, 0, 0, x, at, padded / 2);
+    } else {
+      readX(worker, r, x, at);
     }
   }
 

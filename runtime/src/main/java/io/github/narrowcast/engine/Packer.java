@@ -1,7 +1,6 @@
 package io.github.narrowcast.engine;
 
 import io.github.narrowcast.Format;
-import io.github.narrowcast.tile.ScaledLayout;
 import java.lang.foreign.Arena;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -71,9 +70,8 @@ final class Packer {
         return null;
       }
     }
-    ScaledLayout layout = Groups.layout(frame, input);
     boolean readable = input.format == null || source.strides[kAxis] == 1;
-    return readable && schedules.hasScaledTile(layout) ? schedules.scaled(layout) : null;
+    return readable && schedules.hasScaledTile() ? schedules.scaled(frame) : null;
   }
 
   private @Nullable PackedPanels panels(Worker worker) {

@@ -14,12 +14,17 @@ abstract class Panels {
     this.depth = depth;
   }
 
+  /** Likewise where w comes from memory, which is faster in long runs. */
+  int streamedDepth() {
+    return depth;
+  }
+
   /** The terms that one step of the tile takes. */
   abstract int termsPerStep();
 
   /** A block touches its rows of x and of sums up to a multiple of this many. */
   int rowGranule() {
-    return tile.isExact() ? 1 : tile.rows();
+    return tile.rowGranule();
   }
 
   /** Whether a word is one float, so that rows of floats need no laying out. */

@@ -200,23 +200,15 @@ class Runs {
   }
 
   /**
-   * Multiplies each block of 32 by its multiplier, adds a constant (with the product's sign, if
-   * {@code signed}), truncates, and caps the code. A NaN gives 0.
+   * Multiplies each block of 32 by its multiplier, rounds, and caps the code. With an addend, the
+   * sum is truncated; without, ties go away from zero. A NaN gives any code.
    */
-  void truncate(
-      float[] run,
-      int at,
-      int blocks,
-      float[] multipliers,
-      float addend,
-      boolean signed,
-      int cap,
-      byte[] codes) {
+  void round(
+      float[] run, int at, int blocks, float[] multipliers, float addend, int cap, byte[] codes) {
     for (int i = 0; i < blocks * Ggml.BLOCK; i++) {
       float product = run[at + i] * multipliers[i / Ggml.BLOCK];
-      codes[i] =
-          (byte)
-              Math.min(cap, (int) (product + (signed ? Math.copySign(addend, product) : addend)));
+      float nudge = addend == 0 ? Math.copySign(Math.nextDown(0.5f), product) : addend;
+      codes[i] = (byte) Math.min(cap, (int) (product + nudge));
     }
   }
 

@@ -53,9 +53,9 @@ final class ScaledPanels extends Panels {
     int count = steps * layout.group();
     float[] words = worker.staging.floats(count / 4);
     if (layout.bits() == 4) {
-      ByteRuns.pairNibbles(groups.codes(), count, words);
+      ByteRuns.pairNibbles(groups.codes(), count, layout.zero(), words);
     } else {
-      ByteRuns.toWords(groups.codes(), 0, 128, words, 0, count / 4);
+      ByteRuns.toWords(groups.codes(), 0, layout.zero(), words, 0, count / 4);
     }
     int pitch = layout.bWords();
     int codeWords = layout.codeWords();

@@ -77,7 +77,7 @@ final class Schedules {
         return stream;
       }
       if (x.quantized && alongK && grid.m > 2) {
-        return scaled(Groups.layout(frame, w));
+        return scaled(frame);
       }
     }
     return alongK(grid);
@@ -122,7 +122,13 @@ final class Schedules {
     if (w.intRuns) {
       return 16; // There is no decoded stream of ints.
     }
-    return w.dtype == DType.F32 ? 3 : w.dtype.isInteger() || w.dtype == DType.BF16 ? 7 : 2;
+    if (w.dtype.isInteger() || w.dtype == DType.BF16) {
+      return 7;
+    }
+    if (w.dtype == DType.F32) {
+      return Platform.MANY_REGISTERS ? 3 : 5;
+    }
+    return Platform.MANY_REGISTERS ? 2 : 1;
   }
 
   private Schedule groupRows(BlockDots dots, Format format) {
@@ -134,17 +140,19 @@ final class Schedules {
     return schedule;
   }
 
-  /** Whether a block-scaled integer tile exists for a layout. */
-  boolean hasScaledTile(ScaledLayout layout) {
-    return accelerator != null || (Spi.VECTORS && layout.bits() == 4);
+  /** Whether a block-scaled integer tile exists for w. */
+  boolean hasScaledTile() {
+    return accelerator != null || (Spi.VECTORS && Groups.layout(plan, w, false).bits() == 4);
   }
 
-  Blocked scaled(ScaledLayout layout) {
-    Blocked schedule = layout.minimums() ? scaledWithMinimums : scaled;
+  Blocked scaled(Frame frame) {
+    boolean minimums = Groups.hasMinimums(frame, w);
+    Blocked schedule = minimums ? scaledWithMinimums : scaled;
     if (schedule == null) {
+      ScaledLayout layout = Groups.layout(plan, w, minimums);
       Tile tile = accelerator == null ? new NibbleTile(layout) : accelerator.scaledTile(layout);
       schedule = new Blocked(new ScaledPanels(tile, layout));
-      if (layout.minimums()) {
+      if (minimums) {
         scaledWithMinimums = schedule;
       } else {
         scaled = schedule;
@@ -164,7 +172,7 @@ final class Schedules {
 
   private Panels panels() {
     if (accelerator != null && plan.multipliesBytes()) {
-      return new BytePanels(accelerator.tile(Word.BYTES), plan, x, w);
+      return new BytePanels(accelerator, plan, x, w);
     }
     if (plan.integerSum) {
       boolean small = x.dtype.bits() <= 8 && w.dtype.bits() <= 8;

@@ -48,9 +48,10 @@ final class VectorRuns extends Runs {
 
   @Override
   Tile tile(Word word) {
-    return word == Word.FLOATS
-        ? new FmaTile()
-        : word == Word.INTS ? new IntTile() : new SequentialTile();
+    if (word == Word.FLOATS) {
+      return Platform.MANY_REGISTERS ? new FmaTile() : new TallFmaTile();
+    }
+    return word == Word.INTS ? new IntTile() : new SequentialTile();
   }
 
   @Override
@@ -310,22 +311,23 @@ final class VectorRuns extends Runs {
   }
 
   @Override
-  void truncate(
-      float[] run,
-      int at,
-      int blocks,
-      float[] multipliers,
-      float addend,
-      boolean signed,
-      int cap,
-      byte[] codes) {
-    int sign = signed ? Integer.MIN_VALUE : 0;
-    int magnitude = Float.floatToRawIntBits(addend);
-    for (int i = 0; i < blocks * Ggml.BLOCK; i += LANES) {
-      FloatVector product = FloatVector.fromArray(FLOATS, run, at + i).mul(multipliers[i >> 5]);
-      FloatVector nudge = product.reinterpretAsInts().and(sign).or(magnitude).reinterpretAsFloats();
-      IntVector code = ((IntVector) product.add(nudge).convert(F2I, 0)).min(cap);
-      LANE_BYTE_VECTOR.cast(code.convertShape(I2B, LANE_BYTES, 0)).intoArray(codes, i);
+  void round(
+      float[] run, int at, int blocks, float[] multipliers, float addend, int cap, byte[] codes) {
+    FloatVector up = FloatVector.broadcast(FLOATS, addend);
+    FloatVector down = FloatVector.broadcast(FLOATS, addend == 0 ? 0 : 0.5f);
+    IntVector most = IntVector.broadcast(INTS, Float.floatToRawIntBits(ROUNDER) + cap);
+    for (int b = 0; b < blocks; b++) {
+      FloatVector multiplier = FloatVector.broadcast(FLOATS, multipliers[b]);
+      for (int j = 0; j < Ggml.BLOCK; j += LANES) {
+        int i = b * Ggml.BLOCK + j;
+        FloatVector product = FloatVector.fromArray(FLOATS, run, at + i).mul(multiplier);
+        // The last bit of a tie is 0, so setting it breaks ties away from zero and changes no
+        // other.
+        FloatVector untied =
+            product.add(up).sub(down).reinterpretAsInts().or(1).reinterpretAsFloats();
+        IntVector code = untied.add(ROUNDER).reinterpretAsInts().min(most);
+        LANE_BYTE_VECTOR.cast(code.convertShape(I2B, LANE_BYTES, 0)).intoArray(codes, i);
+      }
     }
   }
 

@@ -116,6 +116,16 @@ final class ZeroPoints {
     }
   }
 
+  /** Adds zero points, which are floats, times a factor to some ints. */
+  static void addTimes(float[] zeros, int factor, float[] sums, int at, int count) {
+    IntVector factors = IntVector.broadcast(INTS, factor);
+    for (int i = 0; i < count; i += LANES) {
+      IntVector term = factors.mul(FloatVector.fromArray(FLOATS, zeros, i).convert(F2I, 0));
+      IntVector before = FloatVector.fromArray(FLOATS, sums, at + i).reinterpretAsInts();
+      FLOAT_VECTOR.cast(before.add(term).reinterpretAsFloats()).intoArray(sums, at + i);
+    }
+  }
+
   /** Adds exactly {@code count} ints, each plus a constant, to others. */
   static void addInts(float[] from, int at, int constant, float[] to, int toAt, int count) {
     for (int i = 0; i < count; i += LANES) {

@@ -8,9 +8,6 @@ public interface Unpack extends Loop {
   /** {@return whether groups have a minimum} */
   boolean hasMinimums();
 
-  /** {@return whether every code lies in -8..7} */
-  boolean fitsNibbles();
-
   /**
    * Unpacks, so that element {@code i} is {@code codes[i] * scales[i / group] + minimums[i /
    * group]}.

@@ -11,6 +11,9 @@ public interface Accelerator {
   /** {@return whether there is a tile of {@link Word#BF16_PAIRS}; all others always exist} */
   boolean multipliesBf16();
 
+  /** {@return whether bytes are multiplied as they are, and not as shorts} */
+  boolean multipliesBytes();
+
   /** {@return the tile whose step is one word} */
   Tile tile(Word word);
 

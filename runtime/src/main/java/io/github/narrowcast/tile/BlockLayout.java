@@ -136,6 +136,11 @@ public record BlockLayout(
     return minimumFactor >= 0;
   }
 
+  /** {@return the greatest code once codes are raised to be unsigned} */
+  public int largest() {
+    return f4 ? 2 * F4_ZERO : (1 << format.codeBits()) - 1;
+  }
+
   /** {@return the code that stands for zero once codes are raised to be unsigned} */
   public int unsignedZero() {
     return f4 ? F4_ZERO : format.codeBits() == Byte.SIZE ? 128 : zero;

@@ -106,19 +106,19 @@ public sealed interface RowLayout {
   }
 
   /**
-   * Wide integers against their own type, into wrapping ints.
+   * Shorts against integers, or ints against I32, into wrapping ints.
    *
-   * @param storage I16 or I32
+   * @param storage I8, U8, I16 or I32
    */
   record Ints(DType storage) implements RowLayout {
     /** Refuses a layout that has no loop. */
     public Ints {
-      require(storage.isInteger() && storage.bits() >= 16, "storage", storage);
+      require(storage.isInteger() && storage.bits() % Byte.SIZE == 0, "storage", storage);
     }
 
     @Override
     public int maxCount() {
-      return FLOAT_COUNT;
+      return storage == DType.I32 ? FLOAT_COUNT : 2 * FLOAT_COUNT;
     }
   }
 
@@ -180,10 +180,24 @@ public sealed interface RowLayout {
     /** Where a vector has the zero point that all groups share. */
     public static final int X_ZERO = X_SCALES - 1;
 
+    /** The most vectors in a call. The loop keeps notes on each in the sides. */
+    public static final int MAX_VECTORS = 4;
+
+    /** The planes in the notes on a vector. */
+    public static final int NOTE_PLANES = 5;
+
+    /** The words in a plane, which keep neighbours in different cache sets. */
+    public static final int NOTE_WORDS = QUANTIZED_COUNT / 4 + 208;
+
     /** Refuses a layout that has no loop. */
     public Scaled {
       require(storage.bits() == 4 || storage == DType.I8, "storage", storage);
       require(group == 16 || group == 32, "group", group);
+    }
+
+    @Override
+    public int sideWords(int count) {
+      return 2 * ZEROS + MAX_VECTORS * NOTE_PLANES * NOTE_WORDS;
     }
 
     /** {@return what makes the codes unsigned} */

@@ -15,14 +15,22 @@ package io.github.narrowcast.tile;
  * <p>A step adds {@code float(sum(x * (u - zero()))) * scale * xScale + minimum * xScale * sum(x)}
  * to a float of C. The integer sum is exact, and the float steps are the same for every row count.
  *
- * @param bits the width of a code: 4 or 8
- * @param group the elements under one scale: 32, or 16 with 8-bit codes
+ * @param largest the greatest code
+ * @param zero the code that stands for zero
+ * @param group the elements under one scale: 16 or 32
  * @param minimums whether groups have a minimum
  */
-public record ScaledLayout(int bits, int group, boolean minimums) {
-  /** {@return the code that stands for zero} */
-  public int zero() {
-    return 1 << (bits - 1);
+public record ScaledLayout(int largest, int zero, int group, boolean minimums) {
+  /** Refuses a layout that has no loop. */
+  public ScaledLayout {
+    if (group != 16 && group != 32) {
+      throw new IllegalArgumentException("group is " + group + "; it must be 16 or 32");
+    }
+  }
+
+  /** {@return the width in which a code is stored: 4 or 8} */
+  public int bits() {
+    return largest < 16 && group == 32 ? 4 : 8;
   }
 
   /** {@return the words in a step of a row of A} */
@@ -32,7 +40,7 @@ public record ScaledLayout(int bits, int group, boolean minimums) {
 
   /** {@return the words of codes in a step of a column of B} */
   public int codeWords() {
-    return group * bits / 32;
+    return group * bits() / 32;
   }
 
   /** {@return all the words in a step of a column of B} */

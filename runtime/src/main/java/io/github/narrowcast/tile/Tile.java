@@ -10,7 +10,7 @@ package io.github.narrowcast.tile;
  * </pre>
  *
  * <p>Each tile says what the product of two words is. The caller pads the panel to {@code
- * columns()} and leaves room for {@link #rows()} rows in A and C; a tile may read and overwrite
+ * columns()} and A and C to a multiple of {@link #rowGranule()} rows; a tile may read and overwrite
  * that room.
  */
 public interface Tile {
@@ -28,15 +28,20 @@ public interface Tile {
     return this;
   }
 
-  /** {@return whether it touches only the rows asked for, and C may also be an {@code int[]}} */
-  default boolean isExact() {
+  /** {@return a count whose multiples of rows, in A and in C, are all that a call touches} */
+  default int rowGranule() {
+    return rows();
+  }
+
+  /** {@return whether C may also be an {@code int[]}} */
+  default boolean takesInts() {
     return false;
   }
 
   /**
    * Runs the tile. Positions and strides count words.
    *
-   * @param c a {@code float[]}, unless {@link #isExact}
+   * @param c a {@code float[]}, unless {@link #takesInts}
    * @param rows from 1 to {@link #rows()}
    * @param steps at least 1
    * @param add whether the sums start from C rather than from zero

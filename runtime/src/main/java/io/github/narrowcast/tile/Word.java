@@ -4,6 +4,10 @@ package io.github.narrowcast.tile;
 public enum Word {
   /** Four unsigned bytes of A by four signed bytes of B, into wrapping ints. */
   BYTES,
+  /** Likewise, where the bytes of B are in -8..15. */
+  BYTES_BY_NIBBLES,
+  /** Likewise, where those of A are also under 16. */
+  NIBBLES,
   /**
    * Two bf16 values by two, into floats. Subnormal inputs, products and sums may be flushed to
    * zero, the sums that are read from C included.
@@ -14,5 +18,10 @@ public enum Word {
   /** Floats, each product rounded and then added in order. */
   SEQUENTIAL_FLOATS,
   /** Wrapping ints. */
-  INTS
+  INTS;
+
+  /** {@return whether a word is four integers} */
+  public boolean holdsBytes() {
+    return this == BYTES || this == BYTES_BY_NIBBLES || this == NIBBLES;
+  }
 }

@@ -47,7 +47,6 @@ class UnpackClass extends LoopClass {
     takesSegments(memories.contains(Memory.SEGMENT));
     answer("int", "group", layout.group());
     answer("boolean", "hasMinimums", layout.hasMinimums());
-    answer("boolean", "fitsNibbles", layout.format().codeBits() == 4 && layout.zero() == 8);
     Code code = code();
     List<Place> variants = new ArrayList<>();
     dispatch(

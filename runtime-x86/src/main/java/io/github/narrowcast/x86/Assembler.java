@@ -157,6 +157,11 @@ final class Assembler implements CodeWriter {
     emit(Code.MOV_RM64_R64, to, from);
   }
 
+  /** Stores the low byte of RAX. */
+  void storeByte(Mem to) {
+    emit(Code.MOV_RM8_R8, to, new Reg(Register.AL));
+  }
+
   void address(Reg to, Mem of) {
     emit(Code.LEA_R64_M, to, of);
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the row products of a {@link RowLayout.Floats}. Every value is widened to f32. */
 final class FloatRowsLoop extends RowsLoop {
-  /** The elements in a step of a row's rest, where that is not read under a mask. */
+  /** The elements in a step of a row's rest, where that is not read as a tail. */
   private static final int SHORT_STEP = 32;
 
   private final RowLayout.Floats layout;
@@ -50,17 +50,14 @@ final class FloatRowsLoop extends RowsLoop {
   }
 
   static int granule(Target target, RowLayout.Floats layout) {
-    return readsTails(target, layout)
+    return readsTails(layout)
         ? 1
         : (int) Math.min(SHORT_STEP, layout.storage().length((long) target.vectorBytes()));
   }
 
-  /**
-   * AVX2 reads a tail by overlapping, which would multiply an infinity in x by zero. Likewise the
-   * scales past a row's end may be infinite.
-   */
-  private static boolean readsTails(Target target, RowLayout.Floats layout) {
-    return target.isWide() && layout.group() == 0 && Widener.readsTails(layout.storage());
+  /** The scales past a row's end may be infinite, and so cannot meet the zeros after a tail. */
+  private static boolean readsTails(RowLayout.Floats layout) {
+    return layout.group() == 0 && Widener.readsTails(layout.storage());
   }
 
   private static int squares(RowLayout.Floats layout) {
@@ -86,7 +83,7 @@ final class FloatRowsLoop extends RowsLoop {
   @Override
   void rest(Reg[] rows) {
     int bytes = (int) dtype.byteSize(SHORT_STEP);
-    if (readsTails(simd.target, layout)) {
+    if (readsTails(layout)) {
       super.rest(rows);
     } else if (bytes < simd.target.vectorBytes()) {
       list.rounds(

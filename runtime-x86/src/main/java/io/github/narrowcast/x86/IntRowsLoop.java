@@ -38,7 +38,7 @@ final class IntRowsLoop extends RowsLoop {
     for (int half = 0; half < halves; half++) {
       for (int r = 0; r < rows.length; r++) {
         if (halves == 1) {
-          loadTrimmed(values[r], rows[r], inTail);
+          load(values[r], rows[r], inTail);
         } else {
           Op widen = dtype.isSigned() ? Op.VPMOVSXBW : Op.VPMOVZXBW;
           simd.op(widen, values[r], half(values[r], rows[r], half, inTail));

@@ -144,12 +144,15 @@ final class RowList {
     int listed = asm.skipIf(step, Condition.EQUAL, (int) RowProducts.LISTED);
     asm.move(RAX, asm.pointer(1));
     locate(RAX.at(0), lastStart);
-    asm.subtract(RAX, step);
-    each(row, rows, () -> asm.add(RAX, step));
+    listEvenly(row, rows, step);
     int done = asm.skip();
     asm.land(listed);
     asm.move(step, asm.pointer(1));
-    each(row, rows, () -> locate(step.at(row, Long.BYTES), lastStart));
+    int loop = asm.loop();
+    locate(step.at(row, Long.BYTES), lastStart);
+    asm.store(address(row, 0), RAX);
+    asm.add(row, 1);
+    asm.repeatIf(loop, row, Condition.BELOW, rows);
     asm.move(step, bytes);
     asm.land(done);
     // The last row fills up its batch. What follows is only fetched: a guess at the next call.
@@ -170,12 +173,16 @@ final class RowList {
     asm.add(RAX, asm.pointer(3));
   }
 
-  /** Stores for each row the address that a body leaves in RAX. */
-  private void each(Reg row, Reg rows, Runnable body) {
+  /** Lists rows from the address in RAX on, several at a time, and leaves the last one's there. */
+  private void listEvenly(Reg row, Reg rows, Reg step) {
     int loop = asm.loop();
-    body.run();
-    asm.store(address(row, 0), RAX);
-    asm.add(row, 1);
+    for (int r = 0; r < ROWS_AHEAD; r++) {
+      asm.store(address(row, r), RAX);
+      asm.add(RAX, step);
+    }
+    asm.add(row, ROWS_AHEAD);
     asm.repeatIf(loop, row, Condition.BELOW, rows);
+    asm.move(row, rows);
+    asm.move(RAX, address(row, -1));
   }
 }

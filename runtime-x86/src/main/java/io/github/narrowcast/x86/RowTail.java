@@ -5,12 +5,14 @@ import static io.github.narrowcast.x86.Assembler.RAX;
 import com.github.icedland.iced.x86.Code;
 import com.github.icedland.iced.x86.Register;
 import io.github.narrowcast.x86.Assembler.Condition;
+import io.github.narrowcast.x86.Operand.Imm8;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
+import java.util.Arrays;
 
 /** Writes the reading of the bytes after a row's last whole vector, and of nothing beyond them. */
 abstract sealed class RowTail {
-  /** The stack memory that a tail needs: a cache line, and another for each row. */
+  /** The stack memory that a tail needs, at most. */
   static final int LOCALS = 5 * Simd.LINE;
 
   final Simd simd;
@@ -28,31 +30,32 @@ abstract sealed class RowTail {
    * @param locals {@link #LOCALS} bytes of stack memory for the tail's own use
    */
   static RowTail of(Simd simd, Mem bytes, Mem locals) {
-    return simd.target.isWide() ? new Masked(simd, bytes) : new Overlapped(simd, bytes, locals);
+    return simd.target.isWide() ? new Masked(simd, bytes) : new Shifted(simd, bytes, locals);
   }
 
-  /** Moves the rows, and the offset that is at the end of their whole vectors, to the tail. */
+  /** Readies the rows for loads at an offset that is at the end of their whole vectors. */
   abstract void seek(Reg[] rows, Reg offset);
 
+  /** Loads a tail, with zeros after it. It may overwrite the scratch register. */
   abstract void load(Reg to, Mem from);
 
   /** Zeroes the lanes that are not part of the tail. */
   abstract void trim(Reg vector);
 
-  /** Marks the bytes whose position in a vector is below the number in RAX. */
-  final void markBelow(Reg marks, Mem positions) {
-    simd.op(Op.LOAD_64, simd.low(simd.scratch), RAX);
-    simd.op(Op.VPBROADCASTB, simd.scratch, simd.low(simd.scratch));
-    simd.op(Op.VPCMPGTB, marks, simd.scratch, positions);
+  /** A word of the bytes 0, 1, 2 and so on. */
+  private static int counting(int word) {
+    return 0x03020100 + word * 0x04040404;
   }
 
-  /** A vector of the bytes 0, 1, 2 and so on. */
-  final Mem positions() {
-    int[] words = new int[simd.target.vectorWords()];
-    for (int i = 0; i < words.length; i++) {
-      words[i] = 0x03020100 + i * 0x04040404;
-    }
-    return asm.table(words);
+  /** Marks the bytes of a vector that belong to the tail, and leaves their number in RAX. */
+  final void markTail(Reg marks, Mem bytes) {
+    int[] positions = new int[simd.target.vectorWords()];
+    Arrays.setAll(positions, RowTail::counting);
+    asm.move(RAX, bytes);
+    asm.and(RAX, simd.target.vectorBytes() - 1);
+    simd.op(Op.LOAD_64, simd.low(simd.scratch), RAX);
+    simd.op(Op.VPBROADCASTB, simd.scratch, simd.low(simd.scratch));
+    simd.op(Op.VPCMPGTB, marks, simd.scratch, asm.table(positions));
   }
 
   /** AVX-512 loads under a mask, and does not fault on the bytes that it leaves out. */
@@ -61,9 +64,7 @@ abstract sealed class RowTail {
 
     Masked(Simd simd, Mem bytes) {
       super(simd);
-      asm.move(RAX, bytes);
-      asm.and(RAX, simd.target.vectorBytes() - 1);
-      markBelow(MASK, positions());
+      markTail(MASK, bytes);
     }
 
     @Override
@@ -81,61 +82,102 @@ abstract sealed class RowTail {
   }
 
   /**
-   * AVX2 loads the vector that ends where the row does. Rows shorter than a vector are copied to
-   * the stack first.
+   * AVX2 loads the vector that ends where the row does, and shifts its bytes down. Rows shorter
+   * than a vector are copied to the stack first.
    */
-  private static final class Overlapped extends RowTail {
+  private static final class Shifted extends RowTail {
+    private static final int WIDTH = 32;
+    private static final int HALF = WIDTH / 2;
+
     private final Mem bytes;
     private final Mem keep;
-    private final Mem copies;
-    private final int width;
 
-    Overlapped(Simd simd, Mem bytes, Mem locals) {
+    /** The shuffles that take bytes from their own half of a vector, and from the one above. */
+    private final Mem own;
+
+    private final Mem above;
+    private final Mem copies;
+
+    Shifted(Simd simd, Mem bytes, Mem locals) {
       super(simd);
       this.bytes = bytes;
       keep = locals;
-      copies = locals.plus(Simd.LINE);
-      width = simd.target.vectorBytes();
-      Mem positions = positions();
-
-      asm.move(RAX, bytes);
-      asm.and(RAX, width - 1);
-      markBelow(simd.scratch, positions);
-      int isShort = asm.skipIf(bytes, Condition.BELOW, width);
-      asm.move(RAX, 0);
-      asm.subtract(RAX, bytes);
-      asm.and(RAX, width - 1);
-      markBelow(simd.scratch, positions);
-      simd.op(Op.VPXOR, simd.scratch, simd.scratch, simd.constant(-1));
-      asm.land(isShort);
+      own = keep.plus(WIDTH);
+      above = own.plus(WIDTH);
+      copies = above.plus(WIDTH);
+      markTail(simd.scratch, bytes);
       simd.op(Op.STORE, keep, simd.scratch);
+
+      // Both shuffles are windows on the numbers 0 to 15 among bytes that select nothing.
+      int[] numbers = new int[HALF];
+      Arrays.setAll(numbers, word -> word / 4 == 1 ? counting(word - 4) : -1);
+      asm.store(copies, RAX);
+      asm.address(RAX, asm.table(numbers).plus(WIDTH));
+      asm.subtract(RAX, copies);
+      simd.op(Op.BROADCAST_128, simd.scratch, RAX.at(HALF));
+      simd.op(Op.STORE, own, simd.scratch);
+      simd.op(Op.BROADCAST_128, simd.scratch, RAX.at(0));
+      simd.op(Op.STORE, above, simd.scratch);
+    }
+
+    /** Where the copy of a row ends. */
+    private Mem end(int row) {
+      return copies.plus((row + 1) * WIDTH);
     }
 
     @Override
     void seek(Reg[] rows, Reg offset) {
-      int isLong = asm.skipIf(bytes, Condition.NOT_BELOW, width);
-      int loop = asm.loop();
-      for (int r = 0; r < rows.length; r++) {
-        asm.loadByte(RAX, rows[r].at(offset, 1));
-        asm.store(copies.plus(r * Simd.LINE).plus(offset, 1), RAX);
+      asm.move(RAX, bytes);
+      asm.subtract(RAX, offset);
+      for (Reg row : rows) {
+        asm.add(row, RAX);
       }
-      asm.add(offset, 1);
-      asm.repeatIf(loop, offset, Condition.BELOW, bytes);
+      int isLong = asm.skipIf(bytes, Condition.NOT_BELOW, WIDTH);
+      int isTiny = asm.skipIf(bytes, Condition.BELOW, Long.BYTES);
+      copyLongs(rows, offset);
+      int copied = asm.skip();
+      asm.land(isTiny);
+      copyBytes(rows, offset);
+      asm.land(copied);
+      asm.move(offset, 0);
       for (int r = 0; r < rows.length; r++) {
-        asm.address(rows[r], copies.plus(r * Simd.LINE));
+        asm.address(rows[r], end(r));
       }
       asm.land(isLong);
+    }
 
-      // max(bytes - width, 0)
-      asm.move(RAX, width);
-      asm.move(offset, bytes);
-      asm.clamp(RAX, offset);
-      asm.subtract(offset, RAX);
+    /** Copies rows backwards from their ends. The pieces overlap at a row's start. */
+    private void copyLongs(Reg[] ends, Reg back) {
+      for (int done = Long.BYTES; done <= WIDTH; done += Long.BYTES) {
+        asm.move(RAX, done);
+        asm.clamp(RAX, bytes);
+        asm.move(back, 0);
+        asm.subtract(back, RAX);
+        for (int r = 0; r < ends.length; r++) {
+          asm.move(RAX, ends[r].at(back, 1));
+          asm.store(end(r).plus(back, 1), RAX);
+        }
+      }
+    }
+
+    private void copyBytes(Reg[] ends, Reg back) {
+      asm.subtract(back, bytes);
+      int loop = asm.loop();
+      for (int r = 0; r < ends.length; r++) {
+        asm.loadByte(RAX, ends[r].at(back, 1));
+        asm.storeByte(end(r).plus(back, 1));
+      }
+      asm.add(back, 1);
+      asm.repeatIf(loop, back, Condition.NOT_BELOW, 1);
     }
 
     @Override
     void load(Reg to, Mem from) {
-      simd.op(Op.LOAD, to, from);
+      simd.op(Op.LOAD, to, from.plus(-WIDTH));
+      simd.op(Op.SHUFFLE_128, simd.scratch, to, to, new Imm8(0x81));
+      simd.op(Op.VPSHUFB, to, to, own);
+      simd.op(Op.VPSHUFB, simd.scratch, simd.scratch, above);
+      simd.op(Op.VPOR, to, to, simd.scratch);
     }
 
     @Override

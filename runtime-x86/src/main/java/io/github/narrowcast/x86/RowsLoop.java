@@ -54,14 +54,6 @@ abstract class RowsLoop extends BatchLoop {
     }
   }
 
-  /** Likewise, with zeros in the lanes that are not part of a tail. */
-  final void loadTrimmed(Reg to, Reg row, boolean inTail) {
-    load(to, row, inTail);
-    if (inTail && !simd.target.isWide()) {
-      tail.trim(to); // A masked load has done so already.
-    }
-  }
-
   /** A quarter of a register's worth of a row. */
   final Mem quarter(Reg row, int quarter) {
     return row.at(offset, 1).plus(quarter * simd.target.vectorWords());
@@ -72,7 +64,7 @@ abstract class RowsLoop extends BatchLoop {
     if (!inTail) {
       return quarter(row, 2 * half);
     }
-    loadTrimmed(spare, row, /* inTail= */ true);
+    load(spare, row, /* inTail= */ true);
     if (half == 1) {
       simd.swapHalves(spare, spare);
     }

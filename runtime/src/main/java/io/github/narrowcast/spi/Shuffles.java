@@ -3,8 +3,8 @@ package io.github.narrowcast.spi;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
 
+import io.github.narrowcast.scalar.Float4E2M1;
 import jdk.incubator.vector.ByteVector;
-import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorShuffle;
@@ -40,16 +40,27 @@ public final class Shuffles {
           new byte[] {0, 1, 2, 3, 4, 6, 8, 12, 0, -1, -2, -3, -4, -6, -8, -12},
           0);
 
-  /** The bits of the float that each F4E2M1 code stands for, if there are 16 lanes to hold them. */
-  public static final IntVector F4_VALUES =
-      FloatVector.fromArray(
-              FLOATS,
-              new float[] {0, 0.5f, 1, 1.5f, 2, 3, 4, 6, -0f, -0.5f, -1, -1.5f, -2, -3, -4, -6},
-              0)
-          .reinterpretAsInts();
+  /**
+   * The bits of the floats that the first F4E2M1 codes stand for. With fewer than 16 lanes, each is
+   * flipped by its code in the top four bits.
+   */
+  public static final IntVector F4_VALUES = f4Values(0);
+
+  /** Likewise from the fifth code on, for vectors of four lanes. */
+  public static final IntVector F4_MORE = f4Values(4);
 
   /** The lanes of {@link Lanes#GROUP_FLOATS} after the first four, if there are any. */
   public static final VectorMask<Float> PAST_4 = VectorMask.fromLong(Lanes.GROUP_FLOATS, 0xF0);
 
   private Shuffles() {}
+
+  private static IntVector f4Values(int first) {
+    int[] words = new int[Lanes.LANES];
+    for (int lane = 0; lane < words.length; lane++) {
+      int code = (first + lane) % 16;
+      int flips = words.length < 16 ? code << 28 : 0;
+      words[lane] = Float.floatToRawIntBits(Float4E2M1.toFloat((byte) code)) ^ flips;
+    }
+    return IntVector.fromArray(INTS, words, 0);
+  }
 }

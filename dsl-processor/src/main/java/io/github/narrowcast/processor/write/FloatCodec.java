@@ -44,10 +44,20 @@ final class FloatCodec extends Codec {
     if (dtype != DType.F4E2M1) {
       return compute(code, codes, name);
     }
-    code.line("FloatVector %s", name).open("if (LANES == 16)");
-    code.line("%s = %s.selectFrom(F4_VALUES).reinterpretAsFloats()", name, codes).otherwise();
-    code.line("%s = %s", name, compute(code, codes, name + "Value")).close();
-    return name;
+    code.comment(
+        "Under 16 lanes the table has only magnitudes, and the code itself adds the sign.");
+    String bits =
+        code.let(
+            "IntVector",
+            name + "Bits",
+            "LANES == 4 ? %1$s.selectFrom(F4_VALUES, F4_MORE) : %1$s.selectFrom(F4_VALUES)",
+            codes);
+    return code.let(
+        "FloatVector",
+        name,
+        "(LANES == 16 ? %1$s : %1$s.lanewise(XOR, %2$s)).reinterpretAsFloats()",
+        bits,
+        shifted(codes, 28));
   }
 
   private String compute(Code code, String codes, String name) {
@@ -87,15 +97,14 @@ final class FloatCodec extends Codec {
         "%s.fma(2f, -%s).reinterpretAsInts().min(%1$s.reinterpretAsInts())",
         normal,
         literal(minNormal()));
-    if (dtype.hasNaN() && !dtype.hasInfinity()) {
+    if (!dtype.hasInfinity()) {
       code.line(
           "%1$s = %1$s.lanewise(OR, %2$s, %1$s.compare(GT, %3$s))",
           bits, hex(INFINITY), bitsOf(dtype.max()));
     }
     // Loads extend the sign of a byte or a short.
-    String sign = dtype.bits() == 4 ? shifted(codes, 28) : moved;
     return code.let(
-        "FloatVector", name, "%s.or(%s.and(0x80000000)).reinterpretAsFloats()", bits, sign);
+        "FloatVector", name, "%s.or(%s.and(0x80000000)).reinterpretAsFloats()", bits, moved);
   }
 
   @Override

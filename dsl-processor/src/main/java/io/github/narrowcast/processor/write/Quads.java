@@ -3,6 +3,7 @@ package io.github.narrowcast.processor.write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,18 @@ final class Quads {
   /** The most rows for which a body stays within {@link Code#MAX_VECTOR_CALLS}. */
   static int rows(IntFunction<Code> body) {
     return body.apply(4).isSmall() ? 4 : body.apply(2).isSmall() ? 2 : 1;
+  }
+
+  /**
+   * Ends a {@link #loop} with a call of the method {@code tail}. Were its scalar loop written here,
+   * the vectors would have used up its budget for inlining.
+   */
+  static Code callTail(Code code) {
+    return code.open("if (done < job.count)").line("tail(xs, ws, job, done)").close();
+  }
+
+  static List<String> tailParameters(List<String> parameters) {
+    return Stream.concat(parameters.stream(), Stream.of("int done")).toList();
   }
 
   /** Spells the number of a method's row. */

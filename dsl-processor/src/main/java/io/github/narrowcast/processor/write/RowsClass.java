@@ -95,12 +95,13 @@ final class RowsClass extends LoopClass {
   private void run(Place w) {
     List<String> parameters = List.of(x.type() + " xs", w.type() + " ws", "RowJob job");
     Code code = code();
-    if (sum.sequential()) {
-      code.open("for (int row = 0; row < job.rows; row++)");
-    } else {
+    if (!sum.sequential()) {
       writeVectors(code, w);
-      code.open("for (int row = 0; done < job.count && row < job.rows; row++)");
+      add(Quads.callTail(code).method("void", "run", parameters));
+      code = code();
+      parameters = Quads.tailParameters(parameters);
     }
+    code.open("for (int row = 0; row < job.rows; row++)");
     locateX(code, true);
     locateW(code, w, "row", "");
     for (Kind kind : Sums.kinds(sum)) {
@@ -111,7 +112,7 @@ final class RowsClass extends LoopClass {
     for (Kind kind : Sums.kinds(sum)) {
       code.line(sum.integers() ? ADD_INT : "job.sums[%s] = %s", entry(kind, "row"), kind.variable);
     }
-    add(code.close().method("void", "run", parameters));
+    add(code.close().method("void", sum.sequential() ? "run" : "tail", parameters));
   }
 
   private void writeVectors(Code code, Place w) {

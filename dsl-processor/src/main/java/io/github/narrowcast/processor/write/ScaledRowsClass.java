@@ -88,14 +88,17 @@ abstract class ScaledRowsClass extends LoopClass {
       addVector(split.method("void", "split", List.of("float[] xs", "RowJob job")));
     }
     Quads.loop(code, rows, split == null, false, false, 1);
+    List<String> parameters = List.of("float[] xs", w.type() + " ws", "RowJob job");
+    add(Quads.callTail(code).method("void", "run", parameters));
+    code = code();
     code.let("int", "xAt", "(int) job.xStarts[0]");
     prepare(code, 0);
-    code.open("for (int row = 0; done < job.count && row < job.rows; row++)");
+    code.open("for (int row = 0; row < job.rows; row++)");
     code.let(w.startType(), "start", "%s", w.units("job.wStarts[row]"));
     code.let("float", "sum", "0");
     scalarLoop(code, w);
     code.line("job.sums[job.at + row] += sum").close();
-    add(code.method("void", "run", List.of("float[] xs", w.type() + " ws", "RowJob job")));
+    add(code.method("void", "tail", Quads.tailParameters(parameters)));
     addVector(
         vectors(w, rows)
             .method(

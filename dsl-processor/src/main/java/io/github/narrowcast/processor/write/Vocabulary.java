@@ -79,7 +79,7 @@ final class Vocabulary {
             "SWAP_1 SWAP_2 SWAP_4 SWAP_8",
             ClassName.get(SPI, "Shuffles"),
             "NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4"
-                + " F4_VALUES PAST_8 EVENS ODDS BYTE_SHIFTS PAST_4");
+                + " F4_VALUES F4_MORE PAST_8 EVENS ODDS BYTE_SHIFTS PAST_4");
     Map<String, ClassName> constants = new HashMap<>();
     owners.forEach(
         (owner, names) ->

@@ -147,7 +147,13 @@ public final class LinearImpl implements Linear {
         }
         Folds.floats(job.lanes, 0, job.sums, job.at + first, apart, 2 * apart);
       }
-      for (int row = 0; done < job.count && row < job.rows; row++) {
+      if (done < job.count) {
+        tail(xs, ws, job, done);
+      }
+    }
+
+    static void tail(short[] xs, short[] ws, RowJob job, int done) {
+      for (int row = 0; row < job.rows; row++) {
         int count = job.count;
         int xAt = (int) job.xStarts[0];
         int wAt = (int) job.wStarts[row];

@@ -19,6 +19,7 @@ import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Operands and outputs that lie the other way, at shapes on both sides of each schedule's edge. */
 class TransposedTest {
@@ -27,6 +28,16 @@ class TransposedTest {
     @Contract("km,kn->mn")
     void bf16(
         @In(BF16) short[] x, @In(BF16) MemorySegment w, @Out(F32) float[] y, int m, int n, int k);
+
+    @Contract("mk,kn->mn")
+    void column(
+        @In(BF16) short[] x,
+        @In(BF16) short[] w,
+        @Out(F32) float[] y,
+        @Stride(value = "y", axis = "m") int stride,
+        int m,
+        int n,
+        int k);
 
     @Contract("km,kn->nm")
     void bytes(
@@ -49,6 +60,21 @@ class TransposedTest {
   private static IntToDoubleFunction across(double[] rows, int k) {
     int count = rows.length / k;
     return i -> rows[i % count * k + i / count];
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 5, 70})
+  void oneColumnOfAWiderOutputLeavesItsNeighbours(int m) {
+    int k = 40;
+    double[] x = draw(m * k, 0, 3);
+    double[] w = draw(k, -8, 4);
+    double[] sums = Data.product(x, w, k);
+    float[] y = new float[3 * m];
+    Arrays.fill(y, -1);
+    kernels.column(Data.bf16(m * k, i -> x[i]), Data.bf16(k, i -> w[i]), y, 3, m, 1, k);
+    double[] expected = new double[y.length];
+    Arrays.setAll(expected, i -> i % 3 == 0 ? sums[i / 3] : -1);
+    assertArrayEquals(expected, Data.decode(F32, y));
   }
 
   @ParameterizedTest

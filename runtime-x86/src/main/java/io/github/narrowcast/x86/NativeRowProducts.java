@@ -41,7 +41,10 @@ final class NativeRowProducts implements RowProducts {
       int vectors = i + 1;
       routines[i] = new RowRoutine(new Routine(target, simd -> writer.write(simd, vectors, false)));
     }
-    boolean streams = layout.storage() instanceof DType && layout.group() == 0;
+    boolean streams =
+        layout.storage() instanceof DType
+            && layout.group() == 0
+            && !(layout instanceof RowLayout.Sequential);
     streaming =
         streams
             ? new RowRoutine(new Routine(target, simd -> writer.write(simd, 1, true)))
@@ -71,6 +74,13 @@ final class NativeRowProducts implements RowProducts {
               FloatRowsLoop.granule(target, floats),
               FloatRowsLoop.maxVectors(floats),
               (simd, vectors, streams) -> new FloatRowsLoop(simd, floats, vectors).write(streams));
+      case RowLayout.Sequential sequential ->
+          new NativeRowProducts(
+              SequentialRowsLoop.TARGET,
+              layout,
+              (int) sequential.storage().length((long) SequentialRowsLoop.STEP),
+              MAX_VECTORS,
+              (simd, vectors, _) -> new SequentialRowsLoop(simd, sequential, vectors).write());
       case Scaled scaled ->
           new NativeRowProducts(
               target,

@@ -126,7 +126,8 @@ final class RowList {
     asm.repeatIf(loop, row, Condition.BELOW, endOfRows);
   }
 
-  private Mem address(Reg row, int further) {
+  /** Where the address of a row is kept. */
+  Mem address(Reg row, int further) {
     return addresses.plus(further * Long.BYTES).plus(row, Long.BYTES);
   }
 

@@ -124,6 +124,7 @@ class EncodingTest {
     layouts.addAll(FloatRowsTest.layouts());
     layouts.addAll(ScaledRowsTest.layouts());
     layouts.addAll(IntRowsTest.LAYOUTS);
+    layouts.addAll(SequentialRowsTest.LAYOUTS);
     for (Format format : Format.values()) {
       layouts.add(new RowLayout.Blocks(format));
       layouts.add(new RowLayout.FloatBlocks(format));

@@ -16,6 +16,9 @@ import java.util.stream.IntStream;
 final class Vectors {
   static final float[] NO_SIDES = {};
 
+  /** What each result holds before a call. */
+  static final float BEFORE = 77;
+
   final float[] words;
   private final RowProducts products;
 
@@ -54,7 +57,7 @@ final class Vectors {
     for (int vectors = 1; vectors <= products.vectors(); vectors++) {
       float[] before = results;
       results = new float[RESULTS];
-      Arrays.fill(results, 77);
+      Arrays.fill(results, BEFORE);
       products.multiply(
           words, 1, vectors, memory, given, stride, starts.length, count, sides, results);
       for (int at = 0; at < (vectors - 1) * MAX_ROWS; at += MAX_ROWS) {

@@ -69,7 +69,7 @@ abstract class AcceleratedStream extends Streaming {
     return Axes.roundUp((int) Math.ceilDiv(grid.k, Math.ceilDiv(grid.k, most)), LONGEST_BLOCK);
   }
 
-  /** The bytes that an element of x takes once it is laid out. */
+  /** The bytes of the first-level cache that an element of x is allowed. */
   int xBytes() {
     return 1;
   }
@@ -88,6 +88,9 @@ abstract class AcceleratedStream extends Streaming {
     }
     return sides;
   }
+
+  /** Readies the results of vector {@code v} of a call, whose sums so far lie from {@code at}. */
+  void resume(Worker worker, int v, int at, int rows) {}
 
   /** Adds the results of row {@code r} of x, which was vector {@code v} of a call, to the sums. */
   void combine(Worker worker, int r, int v, int at, int rows) {
@@ -124,6 +127,9 @@ abstract class AcceleratedStream extends Streaming {
       float[] sides = sides(worker, step.column + j, rows);
       for (int r = 0, left = passes; left > 0; left--) {
         int vectors = Math.ceilDiv(step.rows - r, left);
+        for (int v = 0; v < vectors; v++) {
+          resume(worker, v, (r + v) * step.pitch + j, rows);
+        }
         products.multiply(
             x, r, vectors, memory, starts, stride, rows, step.depth, sides, worker.results);
         for (int v = 0; v < vectors; v++, r++) {

@@ -27,6 +27,9 @@ final class AcceleratedStreams {
 
   /** Whether there is a stream for rows of this w that lie along n. */
   boolean takesColumns() {
+    if (plan.sequential) {
+      return false;
+    }
     return plan.multipliesBytes()
         ? !w.isNibbles()
         : !w.decoded && !w.dtype.isInteger() && w.dtype.bits() >= 16;
@@ -63,6 +66,10 @@ final class AcceleratedStreams {
   }
 
   private @Nullable AcceleratedStream newRows() {
+    if (plan.sequential) {
+      boolean plain = plan.metric == null && !w.decoded && RowLayout.Sequential.takes(w.dtype);
+      return plain ? new SequentialRowStream(accelerator, w.dtype) : null;
+    }
     if (plan.multipliesBytes()) {
       boolean widens = !accelerator.multipliesBytes() && !w.isNibbles() && plan.metric == null;
       return widens
@@ -97,6 +104,9 @@ final class AcceleratedStreams {
    * result, and has no counterpart to the bf16 tile.
    */
   private long mostRows(long depth) {
+    if (plan.sequential) {
+      return Platform.MANY_REGISTERS ? 12 : 24;
+    }
     if (x.quantized) {
       return 96;
     }

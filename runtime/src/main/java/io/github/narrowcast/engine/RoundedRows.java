@@ -17,9 +17,6 @@ import jdk.incubator.vector.IntVector;
  * time, so that a vector holds the scales of many blocks.
  */
 final class RoundedRows {
-  /** The elements that are rounded together, unless one row has more. */
-  private static final int TOGETHER = 2048;
-
   private static final IntVector LANE_NUMBERS = IntVector.zero(INTS).addIndex(1);
 
   /** The first code of the current row. */
@@ -51,7 +48,7 @@ final class RoundedRows {
   int round(int r, int group, int zero) {
     Step step = worker.step;
     int padded = Axes.roundUp(step.depth, Ggml.BLOCK);
-    int rows = padded == step.depth ? Math.clamp(TOGETHER / padded, 1, step.rows - r) : 1;
+    int rows = padded == step.depth ? Math.clamp(Elementwise.PIECE / padded, 1, step.rows - r) : 1;
     quantize(step.row + r, rows, padded);
     note(rows * padded, group, zero);
     return rows;

@@ -38,10 +38,7 @@ final class Schedules {
     this.w = w;
     this.decoded = new DecodedStream(plan);
     this.accelerator = plan.isPaired() ? null : Acceleration.active();
-    this.streams =
-        accelerator == null || plan.sequential
-            ? null
-            : new AcceleratedStreams(accelerator, plan, x, w);
+    this.streams = accelerator == null ? null : new AcceleratedStreams(accelerator, plan, x, w);
   }
 
   Schedule choose(Frame frame) {
@@ -65,6 +62,10 @@ final class Schedules {
       // Vectors can only run across outputs here, which takes a few of them.
       if (grid.n < 8 && grid.m <= fewRows() && w.rows != null) {
         return RowStream.INSTANCE;
+      }
+      Schedule stream = streams == null ? null : streams.fewRows(grid);
+      if (stream != null) {
+        return stream;
       }
       return Spi.VECTORS && grid.m <= 4 ? SequentialStream.INSTANCE : blocked();
     }

@@ -154,6 +154,34 @@ public sealed interface RowLayout {
   }
 
   /**
+   * Floats against floats, each product rounded and then added in order. A sum goes on from what
+   * the results hold.
+   *
+   * @param storage F32, BF16 or F16
+   */
+  record Sequential(DType storage) implements RowLayout {
+    /** Refuses a layout that has no loop. */
+    public Sequential {
+      require(takes(storage), "storage", storage);
+    }
+
+    @Override
+    public int maxCount() {
+      return FLOAT_COUNT;
+    }
+
+    @Override
+    public boolean splits() {
+      return false;
+    }
+
+    /** {@return whether there is a layout for a dtype} */
+    public static boolean takes(DType dtype) {
+      return !dtype.isInteger() && dtype.bits() >= 16;
+    }
+  }
+
+  /**
    * Floats against the f32 values of the blocks of a format.
    *
    * @param storage the format

@@ -17,7 +17,7 @@ public sealed interface RowLayout {
   /** Where a vector of Q8_0 codes has its float scale for each group of the rows. */
   int X_SCALES = 3200;
 
-  /** The most elements in a row that meets floats or wide integers. */
+  /** The most elements in a row that meets floats or ints. */
   int FLOAT_COUNT = 4096;
 
   /** The most groups with separate scales in a call, counting its rows up to a multiple of four. */

@@ -11,6 +11,7 @@ import static io.github.narrowcast.DType.I4;
 import static io.github.narrowcast.DType.I8;
 import static io.github.narrowcast.DType.U4;
 import static io.github.narrowcast.DType.U8;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -134,6 +135,12 @@ class QuantizeTest {
     if (target.storage instanceof DType type) {
       IntStream.range(FROM, TO)
           .forEach(i -> assertEquals(0, Bits.get(type, codes, i), "code " + i));
+    } else if (target.storage instanceof Format format) {
+      byte[] stored =
+          Blocks.block(format, codes, FROM).asSlice(2, format.blockBytes() - 2).toArray(JAVA_BYTE);
+      byte[] zeros = new byte[stored.length];
+      Arrays.fill(zeros, (byte) (format == Format.Q4_0 ? 0x88 : 0));
+      assertArrayEquals(zeros, stored);
     }
   }
 

@@ -3,6 +3,7 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.Format;
+import java.util.Arrays;
 
 /** Quantizes to Q8_0 and Q4_0 with the arithmetic of ggml, and lays out their blocks. */
 final class Ggml {
@@ -12,8 +13,8 @@ final class Ggml {
 
   /**
    * Gives each block its stored codes and its scale, rounded to f16. The scale is NaN if the block
-   * holds a NaN or an infinity, or is too large for f16. Both runs of floats have room for a
-   * quarter of the elements.
+   * holds a NaN or an infinity, or is too large for f16, and its codes then stand for zero. Both
+   * runs of floats have room for a quarter of the elements.
    */
   static void quantize(
       Format format, float[] run, int at, int blocks, byte[] codes, float[] scales, float[] work) {
@@ -27,6 +28,11 @@ final class Ggml {
     }
     RUNS.blockScales(scales, blocks, bytes ? 127 : -8, work);
     RUNS.round(run, at, blocks, work, bytes ? 0 : 8.5f, bytes ? 127 : 15, codes);
+    for (int b = 0; b < blocks; b++) {
+      if (Float.isNaN(scales[b])) {
+        Arrays.fill(codes, b * BLOCK, (b + 1) * BLOCK, (byte) (bytes ? 0 : 8));
+      }
+    }
   }
 
   /** The first element of the largest magnitude, with its sign. */

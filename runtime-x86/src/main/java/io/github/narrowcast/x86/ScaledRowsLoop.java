@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScaledRowsLoop extends RowsLoop {
   // After its bytes, the notes of a vector have three floats for each word: its scale, what the
-  // zero
-  // point that all groups share takes from it, and its scaled sum.
+  // zero point that all groups share takes from it, and its scaled sum.
   private static final int SCALES = 0;
   private static final int BASES = 1;
   private static final int TOTALS = 2;

@@ -18,9 +18,10 @@ class FloatPanels extends WordPanels {
     return 1;
   }
 
+  /** A Java tile would be compiled in the middle of so long a loop, and then box its sums. */
   @Override
   int streamedDepth() {
-    return 16 * depth;
+    return Acceleration.active() == null ? depth : 16 * depth;
   }
 
   @Override

@@ -28,9 +28,13 @@ final class Ggml {
     }
     RUNS.blockScales(scales, blocks, bytes ? 127 : -8, work);
     RUNS.round(run, at, blocks, work, bytes ? 0 : 8.5f, bytes ? 127 : 15, codes);
+    clearNaNs(scales, blocks, codes, (byte) (bytes ? 0 : 8));
+  }
+
+  private static void clearNaNs(float[] scales, int blocks, byte[] codes, byte zero) {
     for (int b = 0; b < blocks; b++) {
       if (Float.isNaN(scales[b])) {
-        Arrays.fill(codes, b * BLOCK, (b + 1) * BLOCK, (byte) (bytes ? 0 : 8));
+        Arrays.fill(codes, b * BLOCK, (b + 1) * BLOCK, zero);
       }
     }
   }

@@ -9,6 +9,7 @@ import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
 import static io.github.narrowcast.spi.Lanes.LANES;
 import static io.github.narrowcast.spi.Lanes.LANE_BYTES;
+import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.F2I;
 import static jdk.incubator.vector.VectorOperators.GT;
@@ -28,7 +29,6 @@ import io.github.narrowcast.tile.Word;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.VectorMask;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Runs} on the Vector API. */
@@ -36,8 +36,11 @@ final class VectorRuns extends Runs {
   /** Adding this and taking it away rounds to the nearest integer, below 2^22. */
   private static final float ROUNDER = 0x1.8p23f;
 
-  /** The least magnitude that rounds to an infinite f16. */
-  private static final float F16_OVERFLOW = 65520;
+  /** The bits of the least magnitude that rounds to an infinite f16. */
+  private static final int F16_OVERFLOW = Float.floatToRawIntBits(65520);
+
+  private static final int INFINITY = 0x7F800000;
+  private static final int NAN = 0x7FC00000;
 
   private VectorRuns() {}
 
@@ -290,23 +293,18 @@ final class VectorRuns extends Runs {
     FloatVector ones = FloatVector.broadcast(FLOATS, 1);
     for (int b = 0; b < blocks; b += Lanes.step()) {
       FloatVector scale = FloatVector.fromArray(FLOATS, extremes, b).div(codes);
-      FloatVector inverse = ones.div(scale);
-      FloatVector size = scale.abs();
+      IntVector inverse = ones.div(scale).reinterpretAsInts();
+      IntVector size = scale.reinterpretAsInts().and(Integer.MAX_VALUE);
       // The last place of this number is that of the scale as an f16, so adding it rounds.
-      FloatVector rounder =
-          size.reinterpretAsInts()
-              .and(0x7F800000)
-              .max(0x38800000)
-              .add(13 << 23)
-              .reinterpretAsFloats();
-      IntVector sign = scale.reinterpretAsInts().and(Integer.MIN_VALUE);
-      FloatVector stored =
-          size.add(rounder).sub(rounder).reinterpretAsInts().or(sign).reinterpretAsFloats();
-      VectorMask<Float> finite = size.lt(F16_OVERFLOW);
-      FLOAT_VECTOR.cast(stored.blend(Float.NaN, finite.not())).intoArray(extremes, b);
-      inverse
-          .blend(0, finite.and(inverse.abs().lt(Float.POSITIVE_INFINITY)).not())
-          .intoArray(inverses, b);
+      FloatVector rounder = size.and(INFINITY).max(0x38800000).add(13 << 23).reinterpretAsFloats();
+      IntVector rounded = size.reinterpretAsFloats().add(rounder).sub(rounder).reinterpretAsInts();
+      IntVector stored = scale.reinterpretAsInts().and(Integer.MIN_VALUE).or(rounded);
+      // All ones where a number is in range. Methods on masks would box once this is inlined.
+      IntVector fits = size.sub(F16_OVERFLOW).lanewise(ASHR, 31);
+      IntVector finite = inverse.and(Integer.MAX_VALUE).sub(INFINITY).lanewise(ASHR, 31);
+      IntVector storedOrNaN = stored.lanewise(XOR, NAN).and(fits).lanewise(XOR, NAN);
+      FLOAT_VECTOR.cast(storedOrNaN.reinterpretAsFloats()).intoArray(extremes, b);
+      FLOAT_VECTOR.cast(inverse.and(fits).and(finite).reinterpretAsFloats()).intoArray(inverses, b);
     }
   }
 

@@ -55,9 +55,7 @@ abstract class ColumnsLoop {
 
   /** Fetches the same bytes of the next sweep, and moves RAX on to the next row. */
   final void nextRow(int bytes) {
-    for (int at = 0; at < bytes; at += Simd.LINE) {
-      asm.prefetchFar(RAX.at(sweep, 1).plus(at));
-    }
+    asm.prefetchFar(RAX.at(sweep, 1), bytes);
     asm.add(RAX, stride);
   }
 

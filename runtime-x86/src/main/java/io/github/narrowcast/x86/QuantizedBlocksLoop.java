@@ -179,13 +179,12 @@ final class QuantizedBlocksLoop {
   /** Leaves the integer sums of four groups, or four copies of one, in the first registers. */
   private void sum(RowWindows windows, int group, boolean alone) {
     int products = layout.group() / GROUPS;
+    products(windows, group, first);
     if (alone) {
-      products(windows, group, first);
       fold(first, first, first, products);
       fold(first, first, first, 2 * products);
       return;
     }
-    products(windows, group, first);
     products(windows, group + 1, second);
     fold(waiting, first, second, products);
     products(windows, group + 2, first);

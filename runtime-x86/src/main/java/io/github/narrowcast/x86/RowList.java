@@ -93,9 +93,7 @@ final class RowList {
   /** Fetches some bytes of each row, from an offset on. */
   void fetch(Reg[] rows, Reg offset, int count) {
     for (Reg row : rows) {
-      for (int at = 0; at < count; at += Simd.LINE) {
-        asm.prefetchFar(row.at(offset, 1).plus(at));
-      }
+      asm.prefetchFar(row.at(offset, 1), count);
     }
   }
 

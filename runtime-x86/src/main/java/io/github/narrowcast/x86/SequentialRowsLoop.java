@@ -71,9 +71,7 @@ final class SequentialRowsLoop {
         offset,
         STEP,
         () -> {
-          for (int at = 0; at < LANES * STEP; at += Simd.LINE) {
-            asm.prefetchFar(ahead.at(at));
-          }
+          asm.prefetchFar(ahead.at(0), LANES * STEP);
           asm.add(ahead, LANES * STEP);
           load();
           addWords();

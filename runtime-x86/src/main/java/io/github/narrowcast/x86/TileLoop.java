@@ -156,9 +156,7 @@ abstract class TileLoop {
     }
     // One row reads each panel once, from far away; the second-level cache takes more misses at a
     // time.
-    for (int at = 0; at < bytes; at += Simd.LINE) {
-      asm.prefetchFar(b(word, 0).plus(B_FAR_AHEAD + at));
-    }
+    asm.prefetchFar(b(word, 0).plus(B_FAR_AHEAD), bytes);
   }
 
   /** Fetches the part of C that lies under the next panel, which the next call usually wants. */

@@ -146,6 +146,12 @@ abstract class AcceleratedStream extends Streaming {
     }
   }
 
+  /** Returns sides that hold the zero points of some rows of w, if those are needed. */
+  static float[] zeroPoints(Worker worker, long row, int rows, boolean needed) {
+    float[] zeros = worker.columnNotes.floats(rows);
+    return needed ? worker.w().zeros(Axes.UNIT, 0, worker.grid.nAxis, row, 1, rows, zeros) : zeros;
+  }
+
   /** Reads row {@code r} of the step's x as a run, padded with zeros. */
   static void readX(Worker worker, int r, float[] run, int at) {
     Step step = worker.step;

@@ -56,10 +56,7 @@ final class ByteRowStream extends AcceleratedStream {
 
   @Override
   float[] sides(Worker worker, long row, int rows) {
-    float[] zeros = worker.columnNotes.floats(rows);
-    return isPlain(worker)
-        ? zeros
-        : worker.w().zeros(Axes.UNIT, 0, worker.grid.nAxis, row, 1, rows, zeros);
+    return zeroPoints(worker, row, rows, !isPlain(worker));
   }
 
   /** Whether the correction is the same for all rows of w. */

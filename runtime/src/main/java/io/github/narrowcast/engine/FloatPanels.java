@@ -18,7 +18,7 @@ class FloatPanels extends WordPanels {
     return 1;
   }
 
-  /** A Java tile would be compiled in the middle of so long a loop, and then box its sums. */
+  /** Only native tiles go deeper, since a Java one boxes its sums in so long a loop. */
   @Override
   int streamedDepth() {
     return Acceleration.active() == null ? depth : 16 * depth;

@@ -21,8 +21,8 @@ final class IntRowStream extends AcceleratedStream {
 
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
-    int padded = Axes.roundUp(worker.step.depth, RowProducts.PADDING);
     if (dtype == DType.I16) {
+      int padded = Axes.roundUp(worker.step.depth, RowProducts.PADDING);
       float[] run = worker.raw.floats(padded);
       readX(worker, r, run, 0);
       HalfRuns.pairHalves(run, 0, 0, x, at, padded / 2);

@@ -35,10 +35,7 @@ final class WidenedRowStream extends AcceleratedStream {
 
   @Override
   float[] sides(Worker worker, long row, int rows) {
-    float[] zeros = worker.columnNotes.floats(rows);
-    return worker.w().zero.present
-        ? worker.w().zeros(Axes.UNIT, 0, worker.grid.nAxis, row, 1, rows, zeros)
-        : zeros;
+    return zeroPoints(worker, row, rows, worker.w().zero.present);
   }
 
   @Override

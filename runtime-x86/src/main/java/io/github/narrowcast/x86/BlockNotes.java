@@ -5,6 +5,7 @@ import static io.github.narrowcast.x86.BlockDecoder.GROUPS;
 import io.github.narrowcast.tile.BlockLayout;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
+import java.util.Arrays;
 import java.util.function.IntConsumer;
 
 /**
@@ -19,6 +20,10 @@ final class BlockNotes {
   /** Whether they hold scales and minimums. */
   final boolean hasFactors;
 
+  /** The rows that are decoded together. */
+  final int rows;
+
+  private final int batch;
   private final Simd simd;
   private final Assembler asm;
   private final BlockLayout layout;
@@ -26,16 +31,18 @@ final class BlockNotes {
   /** The notes of the current block. */
   private final Reg notes;
 
-  /** The registers' worth of notes in a block: of factors, and in all. */
+  /** The pieces of 16 bytes that a row has in a block: of factors, and in all. */
   private final int factorVectors;
 
   private final int blockVectors;
 
-  BlockNotes(Simd simd, BlockLayout layout, Reg notes) {
+  BlockNotes(Simd simd, BlockLayout layout, Reg notes, int batch) {
     this.simd = simd;
     this.asm = simd.asm;
     this.layout = layout;
     this.notes = notes;
+    this.batch = batch;
+    rows = simd.target.vectorBytes() / RowWindows.BYTES;
     int bits = layout.format().codeBits();
     hasCodes = bits < Byte.SIZE && !(bits == 4 && simd.target.isWide());
     hasFactors = layout.scales().size() > 1;
@@ -45,7 +52,7 @@ final class BlockNotes {
   }
 
   void advance(int blocks) {
-    asm.add(notes, blocks * blockVectors * simd.target.vectorBytes());
+    asm.add(notes, blocks * blockVectors * batch * RowWindows.BYTES);
   }
 
   /** The codes of a row from an element on, counted from the current block. */
@@ -63,7 +70,7 @@ final class BlockNotes {
   }
 
   private Mem at(int vector, int row) {
-    return notes.at(vector * simd.target.vectorBytes() + row * RowWindows.BYTES);
+    return notes.at((vector * batch + row) * RowWindows.BYTES);
   }
 
   /** Writes the pass, which overwrites every vector register, and moves to the first block. */
@@ -75,27 +82,31 @@ final class BlockNotes {
     }
   }
 
-  private void pass(RowList list, Reg[] rows, Reg offset) {
+  private void pass(RowList list, Reg[] all, Reg offset) {
     Reg value = simd.vector();
     BlockDecoder decoder = new BlockDecoder(simd, layout, simd.vector());
     Reg[] registers = simd.vectors(simd.target.isWide() ? 12 : 6);
     IntConsumer round =
         blocks -> {
           int bytes = blocks * layout.format().blockBytes();
-          decode(decoder, new RowWindows(simd, registers, rows, offset, bytes), blocks, value);
+          for (int row = 0; row < batch; row += rows) {
+            Reg[] some = Arrays.copyOfRange(all, row, row + rows);
+            decode(
+                decoder, new RowWindows(simd, registers, some, offset, bytes), row, blocks, value);
+          }
           advance(blocks);
         };
     simd.withTables(() -> list.rounds(offset, layout, round));
   }
 
-  private void decode(BlockDecoder decoder, RowWindows windows, int blocks, Reg value) {
+  private void decode(BlockDecoder decoder, RowWindows windows, int row, int blocks, Reg value) {
     if (hasFactors) {
       decoder.readFactors(windows, blocks);
     }
     for (int group = 0; hasFactors && group < layout.scales().size(); group += GROUPS) {
-      simd.op(Op.STORE, factor(0, group, false), decoder.scales(windows, group, value));
+      simd.op(Op.STORE, factor(row, group, false), decoder.scales(windows, group, value));
       if (layout.hasMinimums()) {
-        simd.op(Op.STORE, factor(0, group, true), decoder.minimums(windows, group, value));
+        simd.op(Op.STORE, factor(row, group, true), decoder.minimums(windows, group, value));
       }
     }
     for (int i = 0; hasCodes && i < blocks * layout.format().blockLength(); i += RowWindows.BYTES) {
@@ -103,7 +114,7 @@ final class BlockNotes {
       if (layout.unsignedZero() != 0) {
         simd.op(Op.VPSUBB, codes, codes, simd.each(layout.unsignedZero() * 0x01010101));
       }
-      simd.op(Op.STORE, codes(0, i), codes);
+      simd.op(Op.STORE, codes(row, i), codes);
     }
   }
 }

@@ -25,26 +25,29 @@ final class FloatBlocksLoop extends BatchLoop {
   private final Reg factorTable;
   private final Mem firstVector;
   private final Reg factor;
+  private final @Nullable RowKeeper keeper;
 
   /** The value of each code, if they are looked up. */
   private final @Nullable Reg codeValues;
 
-  /** By row. */
+  /** By row, for those that are decoded together. */
   private final Reg[][] values;
 
   /** By vector and row. */
   private final Reg[][] sums;
 
-  FloatBlocksLoop(Simd simd, BlockLayout layout, int vectors) {
+  FloatBlocksLoop(Simd simd, BlockLayout layout, int vectors, boolean keeps) {
     super(simd, vectors);
     this.layout = layout;
-    notes = new BlockNotes(simd, layout, asm.number(1));
+    keeper = keeps ? new RowKeeper(simd) : null;
+    // Two vectors need four rows to hide the wait for a sum, even if those take turns at decoding.
+    int batch = simd.target.isWide() || (vectors <= 2 && !keeps) ? 4 : 2;
+    notes = new BlockNotes(simd, layout, asm.number(1), batch);
     factorTable = asm.number(3);
     firstVector = list.end();
     factor = simd.vector();
     codeValues = layout.format().codeBits() == 4 && !notes.hasCodes ? simd.vector() : null;
-    int batch = simd.target.vectorBytes() / RowWindows.BYTES;
-    values = simd.vectors(batch, 2);
+    values = simd.vectors(notes.rows, 2);
     sums = simd.vectors(vectors, batch);
   }
 
@@ -85,28 +88,34 @@ final class FloatBlocksLoop extends BatchLoop {
           int count = blocks * layout.format().blockLength();
           list.fetch(ahead, offset, blocks * layout.format().blockBytes());
           for (int element = 0; element < count; element += 2 * simd.target.vectorWords()) {
-            multiply(rows, element);
+            for (int row = 0; row < rows.length; row += values.length) {
+              multiply(rows, row, element);
+            }
           }
           asm.add(x, count * Float.BYTES);
           notes.advance(blocks);
         });
   }
 
-  private void multiply(Reg[] rows, int element) {
-    for (int r = 0; r < rows.length; r++) {
+  /** Adds two registers of weights, for the rows from {@code row} on that are decoded together. */
+  private void multiply(Reg[] rows, int row, int element) {
+    for (int r = row; r < row + values.length; r++) {
       if (codeValues != null) {
         scale(factor, codeValues, rows, r, element);
-        lookUp(values[r], rows[r], element);
+        lookUp(values[r - row], rows[r], element);
       } else {
-        convert(rows, r, element);
+        convert(values[r - row], rows, r, element);
       }
     }
     for (int half = 0; half < 2; half++) {
       int first = element + half * simd.target.vectorWords();
+      if (keeper != null) {
+        keeper.store(x.at(keeper.distance, 1).plus(first * Float.BYTES), values, half);
+      }
       for (int v = 0; v < vectors; v++) {
         simd.op(Op.LOAD, factor, x.at((v * PITCH + first) * Float.BYTES));
-        for (int r = 0; r < rows.length; r++) {
-          simd.op(Op.VFMADD231PS, sums[v][r], factor, values[r][half]);
+        for (int r = 0; r < values.length; r++) {
+          simd.op(Op.VFMADD231PS, sums[v][row + r], factor, values[r][half]);
         }
       }
     }
@@ -128,9 +137,9 @@ final class FloatBlocksLoop extends BatchLoop {
     }
   }
 
-  private void convert(Reg[] rows, int r, int element) {
+  private void convert(Reg[] pair, Reg[] rows, int r, int element) {
     for (int half = 0; half < 2; half++) {
-      Reg value = values[r][half];
+      Reg value = pair[half];
       int first = element + half * simd.target.vectorWords();
       simd.op(Op.VPMOVSXBD, value, notes.hasCodes ? notes.codes(r, first) : stored(rows[r], first));
       simd.op(Op.VCVTDQ2PS, value, value);
@@ -178,5 +187,8 @@ final class FloatBlocksLoop extends BatchLoop {
   @Override
   void finish() {
     storeEach(Op.VADDPS, sums);
+    if (keeper != null) {
+      keeper.nextBatch(values.length);
+    }
   }
 }

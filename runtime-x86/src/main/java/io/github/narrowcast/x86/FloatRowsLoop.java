@@ -1,5 +1,7 @@
 package io.github.narrowcast.x86;
 
+import static io.github.narrowcast.x86.Assembler.RAX;
+
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.RowLayout;
@@ -18,19 +20,21 @@ final class FloatRowsLoop extends RowsLoop {
   private final Reg factor;
   private final Widener widener;
   private final @Nullable RowSides sides;
+  private final @Nullable RowKeeper keeper;
 
   /** The group of each word, if a register spans two. */
   private final @Nullable Reg groups;
 
-  /** By row. */
+  /** By row, for those that are widened together. */
   private final Reg[][] values;
 
   /** By vector, then the squares; and by row. */
   private final Reg[][] sums;
 
-  FloatRowsLoop(Simd simd, RowLayout.Floats layout, int vectors) {
+  FloatRowsLoop(Simd simd, RowLayout.Floats layout, int vectors, boolean keeps) {
     super(simd, vectors);
     this.layout = layout;
+    keeper = keeps ? new RowKeeper(simd) : null;
     dtype = layout.storage();
     factor = simd.vector();
     int results = vectors + squares(layout);
@@ -39,8 +43,10 @@ final class FloatRowsLoop extends RowsLoop {
     groups =
         sides != null && widener.table != null && layout.group() == 16 ? sides.groupsOf(8) : null;
 
-    int batch = batch(results + widener.registers());
-    values = simd.vectors(batch, widener.registers());
+    // Two vectors need four rows to hide the wait for a sum, even if those take turns at widening.
+    int held = keeps ? 2 : batch(results + widener.registers());
+    values = simd.vectors(held, widener.registers());
+    int batch = keeps ? held : batch(results);
     sums = simd.vectors(results, batch);
   }
 
@@ -93,37 +99,48 @@ final class FloatRowsLoop extends RowsLoop {
 
   /** Adds the first parts, a register of floats each, of what lies at the offset. */
   private void multiply(Reg[] rows, int parts, boolean inTail) {
-    int planes = layout.splits() ? 2 : 1;
-    int together = widener.parts();
-    for (int part = 0; part < parts; part++) {
-      if (part % together == 0) {
-        widen(rows, part, inTail);
+    for (int part = 0; part < parts; part += widener.parts()) {
+      widener.choose(part);
+      if (sides != null) {
+        sides.firstRow(offset);
       }
-      for (int v = 0; v < vectors; v++) {
-        Mem from = x(v, part % planes, Float.SIZE / dtype.bits() / planes);
-        simd.op(Op.LOAD, factor, from.plus(part / planes * simd.target.vectorBytes()));
-        for (int r = 0; r < rows.length; r++) {
-          accumulate(sums[v][r], values[r][part % together]);
+      for (int first = 0; first < rows.length; first += values.length) {
+        for (int r = 0; r < values.length; r++) {
+          widen(values[r], rows[first + r], part, inTail);
         }
-      }
-      for (int r = 0; sums.length > vectors && r < rows.length; r++) {
-        Reg value = values[r][part % together];
-        simd.op(Op.VFMADD231PS, sums[vectors][r], value, value);
+        for (int i = 0; i < widener.parts(); i++) {
+          multiply(first, part + i);
+        }
       }
     }
   }
 
-  private void widen(Reg[] rows, int part, boolean inTail) {
-    widener.choose(part);
-    if (sides == null) {
-      for (int r = 0; r < rows.length; r++) {
-        widener.widen(values[r], rows[r], part, inTail);
-      }
-      return;
+  /** Adds one part of the widened rows, which are those of the batch from {@code first} on. */
+  private void multiply(int first, int part) {
+    int planes = layout.splits() ? 2 : 1;
+    int held = part % widener.parts();
+    if (keeper != null) {
+      asm.address(RAX, x.at(keeper.distance, 1));
+      Mem step = RAX.at(offset, Float.SIZE / dtype.bits());
+      keeper.store(step.plus(part * simd.target.vectorBytes()), values, held);
     }
-    sides.firstRow(offset);
-    for (int r = 0; r < rows.length; r++) {
-      widenScaled(sides, values[r], rows[r], part, inTail);
+    for (int v = 0; v < vectors; v++) {
+      Mem from = x(v, part % planes, Float.SIZE / dtype.bits() / planes);
+      simd.op(Op.LOAD, factor, from.plus(part / planes * simd.target.vectorBytes()));
+      for (int r = 0; r < values.length; r++) {
+        accumulate(sums[v][first + r], values[r][held]);
+      }
+    }
+    for (int r = 0; sums.length > vectors && r < values.length; r++) {
+      simd.op(Op.VFMADD231PS, sums[vectors][first + r], values[r][held], values[r][held]);
+    }
+  }
+
+  private void widen(Reg[] to, Reg row, int part, boolean inTail) {
+    if (sides == null) {
+      widener.widen(to, row, part, inTail);
+    } else {
+      widenScaled(sides, to, row, part, inTail);
       sides.nextRow();
     }
   }
@@ -180,7 +197,10 @@ final class FloatRowsLoop extends RowsLoop {
       store(i < vectors ? place(i) : RowProducts.SQUARES, sums[i]);
     }
     if (sides != null) {
-      sides.nextBatch(values.length);
+      sides.nextBatch(sums[0].length);
+    }
+    if (keeper != null) {
+      keeper.nextBatch(values.length);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.github.narrowcast.x86;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Word;
+import io.github.narrowcast.x86.Operand.Reg;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -15,8 +16,26 @@ final class Loops {
 
   private final Map<RowLayout, NativeColumnProducts> columnProducts = new ConcurrentHashMap<>();
 
+  private final Routine distanceToLine;
+
   Loops(Target target) {
     this.target = target;
+    distanceToLine = new Routine(target, simd -> storeDistanceToLine(simd.asm));
+  }
+
+  int lineStart(float[] scratch) {
+    Checks.span("scratch", 0, 1, scratch.length);
+    NativeCall.three(distanceToLine.address(), 0, 0, 0, 0, 0, 0, scratch, scratch, scratch);
+    return (Float.floatToRawIntBits(scratch[0]) & (Simd.LINE - 1)) / Float.BYTES;
+  }
+
+  /** Writes the routine that puts the low byte of an array's negated address at its start. */
+  private static void storeDistanceToLine(Assembler asm) {
+    Reg array = asm.number(0);
+    asm.move(array, asm.pointer(0));
+    asm.move(Assembler.RAX, 0);
+    asm.subtract(Assembler.RAX, array);
+    asm.storeByte(array.at(0));
   }
 
   boolean multipliesBytes() {

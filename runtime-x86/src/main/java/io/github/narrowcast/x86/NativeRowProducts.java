@@ -4,8 +4,10 @@ import io.github.narrowcast.DType;
 import io.github.narrowcast.Format;
 import io.github.narrowcast.tile.BlockLayout;
 import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.RowLayout.Kept;
 import io.github.narrowcast.tile.RowLayout.Scaled;
 import io.github.narrowcast.tile.RowProducts;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of row products and calls the routine for their number of vectors. */
 final class NativeRowProducts implements RowProducts {
@@ -24,6 +26,8 @@ final class NativeRowProducts implements RowProducts {
   final RowRoutine streaming;
 
   private final RowLayout layout;
+  private final boolean keeps;
+  private final @Nullable NativeRowProducts keeping;
   private final int granule;
   private final int longestStream;
 
@@ -32,7 +36,10 @@ final class NativeRowProducts implements RowProducts {
   }
 
   private NativeRowProducts(
-      Target target, RowLayout layout, int granule, int maxVectors, Writer writer) {
+      Target target, RowLayout layout, boolean keeps, int granule, int maxVectors, Writer writer) {
+    this.keeps = keeps;
+    keeping =
+        !keeps && isWorthKeeping(target, layout) ? of(target, layout, /* keeps= */ true) : null;
     this.layout = layout;
     this.granule = granule;
     longestStream = target.isWide() ? STREAMED_BYTES : MAX_BYTES;
@@ -44,19 +51,33 @@ final class NativeRowProducts implements RowProducts {
     boolean streams =
         layout.storage() instanceof DType
             && layout.group() == 0
-            && !(layout instanceof RowLayout.Sequential);
+            && !(keeps || layout instanceof RowLayout.Sequential || layout instanceof Kept);
     streaming =
         streams
             ? new RowRoutine(new Routine(target, simd -> writer.write(simd, 1, true)))
             : routines[0];
   }
 
+  /** At 512 bits most codes are looked up, at little more than the cost of a load. */
+  private static boolean isWorthKeeping(Target target, RowLayout layout) {
+    boolean narrow =
+        layout instanceof RowLayout.Floats floats
+            && floats.metric() == null
+            && floats.storage().bits() <= Byte.SIZE;
+    return !target.isWide() && (narrow || layout instanceof RowLayout.FloatBlocks);
+  }
+
   static NativeRowProducts of(Target target, RowLayout layout) {
+    return of(target, layout, /* keeps= */ false);
+  }
+
+  private static NativeRowProducts of(Target target, RowLayout layout, boolean keeps) {
     return switch (layout) {
       case RowLayout.Bytes bytes ->
           new NativeRowProducts(
               target,
               layout,
+              keeps,
               (int) bytes.storage().length(1L),
               ByteRowsLoop.maxVectors(target, bytes),
               (simd, vectors, streams) -> new ByteRowsLoop(simd, bytes, vectors).write(streams));
@@ -64,6 +85,7 @@ final class NativeRowProducts implements RowProducts {
           new NativeRowProducts(
               target,
               layout,
+              keeps,
               1,
               IntRowsLoop.MAX_VECTORS,
               (simd, vectors, streams) -> new IntRowsLoop(simd, ints, vectors).write(streams));
@@ -71,13 +93,24 @@ final class NativeRowProducts implements RowProducts {
           new NativeRowProducts(
               target,
               layout,
+              keeps,
               FloatRowsLoop.granule(target, floats),
               FloatRowsLoop.maxVectors(floats),
-              (simd, vectors, streams) -> new FloatRowsLoop(simd, floats, vectors).write(streams));
+              (simd, vectors, streams) ->
+                  new FloatRowsLoop(simd, floats, vectors, keeps).write(streams));
+      case Kept kept ->
+          new NativeRowProducts(
+              target,
+              layout,
+              keeps,
+              KeptRowsLoop.granule(target),
+              MAX_VECTORS,
+              (simd, vectors, _) -> new KeptRowsLoop(simd, kept, vectors).write());
       case RowLayout.Sequential sequential ->
           new NativeRowProducts(
               SequentialRowsLoop.TARGET,
               layout,
+              keeps,
               (int) sequential.storage().length((long) SequentialRowsLoop.STEP),
               MAX_VECTORS,
               (simd, vectors, _) -> new SequentialRowsLoop(simd, sequential, vectors).write());
@@ -85,6 +118,7 @@ final class NativeRowProducts implements RowProducts {
           new NativeRowProducts(
               target,
               layout,
+              keeps,
               scaled.group(),
               ScaledRowsLoop.maxVectors(target, scaled),
               (simd, vectors, _) -> new ScaledRowsLoop(simd, scaled, vectors).write());
@@ -92,14 +126,16 @@ final class NativeRowProducts implements RowProducts {
           new NativeRowProducts(
               target,
               layout,
+              keeps,
               format.blockLength(),
               FloatBlocksLoop.MAX_VECTORS,
               (simd, vectors, _) ->
-                  new FloatBlocksLoop(simd, BlockLayout.of(format), vectors).write());
+                  new FloatBlocksLoop(simd, BlockLayout.of(format), vectors, keeps).write());
       case RowLayout.Blocks(Format format) ->
           new NativeRowProducts(
               target,
               layout,
+              keeps,
               format.blockLength(),
               RowLayout.Blocks.MAX_VECTORS,
               (simd, vectors, _) ->
@@ -118,9 +154,14 @@ final class NativeRowProducts implements RowProducts {
   }
 
   @Override
+  public @Nullable NativeRowProducts keeping() {
+    return keeping;
+  }
+
+  @Override
   public void multiply(
       float[] x,
-      int first,
+      int xAt,
       int vectors,
       Object memory,
       long[] starts,
@@ -133,7 +174,12 @@ final class NativeRowProducts implements RowProducts {
     Checks.multiple("count", count, granule, layout.maxCount());
     int bytes = (int) layout.storage().byteSize(count);
     Checks.count("rows", rows, 1, Math.min(MAX_ROWS, MAX_BYTES / bytes));
-    Checks.span("x", (long) first * PITCH, (long) vectors * PITCH, x.length);
+    Checks.span("x", xAt, (long) vectors * PITCH, x.length);
+    if (keeps) {
+      Checks.count("rows", rows, 1, Kept.MAX_ROWS);
+      Checks.count("count", count, 1, Kept.MAX_COUNT);
+      Checks.span("x", (long) xAt - Kept.WORDS, Kept.WORDS, x.length);
+    }
     Checks.span("starts", 0, MAX_ROWS, starts.length);
     Checks.span("results", 0, RESULTS, results.length);
     if (layout.group() > 0) {
@@ -141,10 +187,10 @@ final class NativeRowProducts implements RowProducts {
           "groups", Math.ceilDiv(rows, 4) * 4 * (count / layout.group()), 1, RowLayout.MAX_GROUPS);
     }
     Checks.span("sides", 0, layout.sideWords(count), sides.length);
-    long xAt = (long) first * PITCH * Float.BYTES;
+
     boolean streams =
         vectors == 1 && stride == bytes && bytes >= SHORT_BYTES && bytes <= longestStream;
     (streams ? streaming : routines[vectors - 1])
-        .call(x, xAt, memory, starts, stride, rows, bytes, sides, results);
+        .call(x, (long) xAt * Float.BYTES, memory, starts, stride, rows, bytes, sides, results);
   }
 }

@@ -2,6 +2,7 @@ package io.github.narrowcast.x86;
 
 import static io.github.narrowcast.tile.RowProducts.PITCH;
 import static io.github.narrowcast.tile.RowProducts.PLANE;
+import static io.github.narrowcast.x86.Assembler.RAX;
 
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Mem;
@@ -9,6 +10,9 @@ import io.github.narrowcast.x86.Operand.Reg;
 
 /** Writes a {@link BatchLoop} that reads rows a whole register at a time, and then their tails. */
 abstract class RowsLoop extends BatchLoop {
+  /** The bytes by which {@link #fetchNear} runs ahead. */
+  private static final int NEAR = 1024;
+
   final RowTail tail;
 
   /** The bytes of a row that fill whole registers. */
@@ -33,6 +37,9 @@ abstract class RowsLoop extends BatchLoop {
   @Override
   final void sweep(Reg[] rows, Reg[] ahead) {
     asm.move(offset, 0);
+    if (vectors > 2 && !simd.target.isWide()) {
+      fetchNear(rows, ahead);
+    }
     int noWholeVector = asm.skipIf(whole, Condition.EQUAL, 0);
     int loop = asm.loop();
     list.fetch(ahead, offset, 1);
@@ -44,6 +51,30 @@ abstract class RowsLoop extends BatchLoop {
     list.fetch(ahead, offset, 1);
     rest(rows);
     asm.land(noTail);
+  }
+
+  /**
+   * Takes the start of long rows, fetching from their own ends, and then has the start of the next
+   * batch fetched. On Zen 3 every hint fills the first-level cache, and rows further ahead would
+   * push the vectors out of it.
+   */
+  private void fetchNear(Reg[] rows, Reg[] ahead) {
+    int isShort = asm.skipIf(whole, Condition.BELOW, NEAR + 2 * Simd.LINE);
+    int loop = asm.loop();
+    for (Reg row : rows) {
+      asm.prefetch(row.at(offset, 1).plus(NEAR));
+    }
+    for (int done = 0; done < Simd.LINE; done += simd.target.vectorBytes()) {
+      step(rows, /* inTail= */ false);
+      asm.add(offset, simd.target.vectorBytes());
+    }
+    asm.address(RAX, offset.at(NEAR));
+    asm.repeatIf(loop, RAX, Condition.BELOW, whole);
+    for (int r = 0; r < rows.length; r++) {
+      asm.move(ahead[r], list.address(asm.number(2), rows.length + r));
+      asm.subtract(ahead[r], offset);
+    }
+    asm.land(isShort);
   }
 
   final void load(Reg to, Reg row, boolean inTail) {

@@ -43,6 +43,11 @@ public final class X86Accelerator implements Accelerator {
   }
 
   @Override
+  public int lineStart(float[] scratch) {
+    return loops().lineStart(scratch);
+  }
+
+  @Override
   public Tile tile(Word word) {
     return loops().tile(word);
   }

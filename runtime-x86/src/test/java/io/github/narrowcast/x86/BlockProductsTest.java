@@ -10,6 +10,7 @@ import io.github.narrowcast.tile.BlockLayout;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Blocks;
 import io.github.narrowcast.tile.RowLayout.FloatBlocks;
+import io.github.narrowcast.tile.RowLayout.Kept;
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.x86.Machine.AtEachLevel;
 import io.github.narrowcast.x86.PlainBlocks.Weight;
@@ -202,6 +203,8 @@ class BlockProductsTest {
       }
     }
     float[] sums = vectors.multiply(memory, starts, count, room(count));
+    RowProducts kept = Machine.loops(level).rowProducts(new Kept(false));
+    vectors.checkKept(kept, memory, starts, count, room(count), sums);
     for (int v = 0; v < products.vectors(); v++) {
       for (int r = 0; r < starts.length; r++) {
         double expected = 0;

@@ -129,10 +129,16 @@ class EncodingTest {
       layouts.add(new RowLayout.Blocks(format));
       layouts.add(new RowLayout.FloatBlocks(format));
     }
+    layouts.add(new RowLayout.Kept(false));
+    layouts.add(new RowLayout.Kept(true));
     for (RowLayout layout : layouts) {
-      routines.add(loops.rowProducts(layout).streaming.routine());
-      for (RowRoutine products : loops.rowProducts(layout).routines) {
-        routines.add(products.routine());
+      for (NativeRowProducts products = loops.rowProducts(layout);
+          products != null;
+          products = products.keeping()) {
+        routines.add(products.streaming.routine());
+        for (RowRoutine routine : products.routines) {
+          routines.add(routine.routine());
+        }
       }
     }
     for (RowLayout.Bytes layout : ColumnProductsTest.layouts()) {

@@ -152,6 +152,8 @@ class FloatRowsTest {
       sides[RowLayout.ZEROS + g] = (float) random.nextInt(8);
     }
     float[] sums = vectors.multiply(memory, starts, count, sides);
+    RowProducts kept = Machine.loops(level).rowProducts(new RowLayout.Kept(layout.splits()));
+    vectors.checkKept(kept, memory, starts, count, sides, sums);
     for (int r = 0; r < starts.length; r++) {
       long start = starts[r];
       double[] w = new double[count];

@@ -146,6 +146,23 @@ class RefusalTest {
   }
 
   @Test
+  void roomForKeptRows() {
+    RowProducts rows = loops.rowProducts(new RowLayout.FloatBlocks(Format.Q8_0)).keeping();
+    int at = RowLayout.Kept.WORDS;
+    float[] roomy = new float[at + RowProducts.PITCH];
+    byte[] memory = new byte[2048];
+    rows.multiply(roomy, at, 1, memory, starts, LISTED, 32, 1024, x, sums);
+    refused(
+        "x needs", () -> rows.multiply(roomy, at - 1, 1, memory, starts, LISTED, 1, 32, x, sums));
+    refused(
+        "rows is 33", () -> rows.multiply(roomy, at, 1, memory, starts, LISTED, 33, 32, x, sums));
+    refused(
+        "count is 1056",
+        () -> rows.multiply(roomy, at, 1, memory, starts, LISTED, 1, 1056, x, sums));
+    refused("scratch needs", () -> loops.lineStart(new float[0]));
+  }
+
+  @Test
   void evenlySpacedRows() {
     RowProducts rows = loops.rowProducts(new RowLayout.Ints(DType.I16));
     byte[] memory = new byte[30];

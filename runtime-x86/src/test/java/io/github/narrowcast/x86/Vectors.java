@@ -7,6 +7,7 @@ import static io.github.narrowcast.tile.RowProducts.RESULTS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import io.github.narrowcast.tile.RowLayout.Kept;
 import io.github.narrowcast.tile.RowProducts;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -59,12 +60,48 @@ final class Vectors {
       results = new float[RESULTS];
       Arrays.fill(results, BEFORE);
       products.multiply(
-          words, 1, vectors, memory, given, stride, starts.length, count, sides, results);
+          words, PITCH, vectors, memory, given, stride, starts.length, count, sides, results);
       for (int at = 0; at < (vectors - 1) * MAX_ROWS; at += MAX_ROWS) {
         assertSameWords(before, results, at, starts.length);
       }
     }
     return results;
+  }
+
+  /** If the products can keep these rows, checks that doing so and reading them give the sums. */
+  void checkKept(
+      RowProducts kept, Object memory, long[] starts, int count, float[] sides, float[] sums) {
+    RowProducts keeping = products.keeping();
+    if (keeping == null || starts.length > Kept.MAX_ROWS || count > Kept.MAX_COUNT) {
+      return;
+    }
+    float[] x = new float[Kept.WORDS + RowProducts.MAX_VECTORS * PITCH];
+    System.arraycopy(words, PITCH, x, Kept.WORDS, count() * PITCH);
+    long[] listed = Arrays.copyOf(starts, MAX_ROWS);
+    int rows = starts.length;
+    int padded = Math.ceilDiv(count, kept.granule()) * kept.granule();
+    for (int vectors = 1; vectors <= count(); vectors++) {
+      Arrays.fill(x, 0, Kept.WORDS, Float.NaN);
+      float[] first = new float[RESULTS];
+      float[] again = new float[RESULTS];
+      keeping.multiply(
+          x, Kept.WORDS, vectors, memory, listed, RowProducts.LISTED, rows, count, sides, first);
+      kept.multiply(
+          x,
+          Kept.WORDS,
+          vectors,
+          x,
+          new long[MAX_ROWS],
+          Kept.PITCH * Float.BYTES,
+          rows,
+          padded,
+          sides,
+          again);
+      for (int at = 0; at < vectors * MAX_ROWS; at += MAX_ROWS) {
+        assertSameWords(sums, first, at, rows);
+        assertSameWords(sums, again, at, rows);
+      }
+    }
   }
 
   /** The bytes between rows that are evenly spaced in order. */
@@ -79,7 +116,7 @@ final class Vectors {
     assertArrayEquals(
         Bytes.bits(Arrays.copyOfRange(expected, at, at + count)),
         Bytes.bits(Arrays.copyOfRange(actual, at, at + count)),
-        "another vector changed the bits of a sum");
+        "the bits of a sum depend on the loop");
   }
 
   /** Stored bytes, whatever holds them. */

@@ -3,11 +3,14 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
 import static io.github.narrowcast.tile.RowProducts.PITCH;
+import static java.util.Objects.requireNonNull;
 
 import io.github.narrowcast.spi.RowJob;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.RowLayout.Kept;
 import io.github.narrowcast.tile.RowProducts;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Streams rows of w through an accelerator. A subclass lays x out as its {@link RowLayout} says.
@@ -24,9 +27,16 @@ abstract class AcceleratedStream extends Streaming {
   private final RowProducts products;
   private final RowLayout layout;
 
+  /** If rows are dear to decode: the loops for a first pass that keeps them, and for the others. */
+  private final @Nullable RowProducts keeping;
+
+  private final RowProducts kept;
+
   AcceleratedStream(Accelerator accelerator, RowLayout layout) {
     this.products = accelerator.rowProducts(layout);
     this.layout = layout;
+    keeping = products.keeping();
+    kept = keeping == null ? products : accelerator.rowProducts(new Kept(layout.splits()));
   }
 
   /** Whether the loops take rows of this length. */
@@ -101,18 +111,18 @@ abstract class AcceleratedStream extends Streaming {
   final void accumulate(Worker worker, Step step) {
     int nAxis = worker.grid.nAxis;
     Operand w = worker.w();
-    float[] x = worker.xBlock.floats(step.rows * PITCH);
+    boolean keeps = step.rows > vectors() && keeping != null;
+    RowProducts first = keeps ? requireNonNull(keeping) : products;
+    int room = keeps ? Kept.WORDS : 0;
+    float[] x = worker.xBlock.floats(room + step.rows * PITCH);
+    int xAt = room + worker.lineStart(x);
     for (int r = 0; r < step.rows; r++) {
-      prepare(worker, r, x, r * PITCH);
+      prepare(worker, r, x, xAt + r * PITCH);
     }
     Form form = stored(worker, w, nAxis, true);
-    int passes = Math.ceilDiv(step.rows, vectors());
-    int budget = form != Form.IN_PLACE ? 2 * CACHED : passes > 1 ? REREAD : RowProducts.MAX_BYTES;
-    int fitting =
-        layout.group() == 0 ? MAX_ROWS : RowLayout.MAX_GROUPS * layout.group() / step.depth;
-    int most =
-        Math.clamp(budget / layout.storage().byteSize(step.depth), 4, Math.min(fitting, MAX_ROWS))
-            & -4;
+    int most = Math.min(rowsPerCall(step, form), keeps ? Kept.MAX_ROWS : MAX_ROWS);
+    int passes = 1 + Math.ceilDiv(step.rows - vectors(), kept.vectors());
+    int decoding = keeps ? Math.min(vectors(), step.rows / passes) : step.rows;
 
     long[] starts = worker.starts;
     boolean even = form == Form.IN_PLACE && w.data.binding.isLinear(nAxis);
@@ -125,16 +135,55 @@ abstract class AcceleratedStream extends Streaming {
       toBytes(w.slot(), starts, located);
       long stride = even && rows > 1 ? starts[1] - starts[0] : RowProducts.LISTED;
       float[] sides = sides(worker, step.column + j, rows);
-      for (int r = 0, left = passes; left > 0; left--) {
-        int vectors = Math.ceilDiv(step.rows - r, left);
-        for (int v = 0; v < vectors; v++) {
-          resume(worker, v, (r + v) * step.pitch + j, rows);
-        }
-        products.multiply(
-            x, r, vectors, memory, starts, stride, rows, step.depth, sides, worker.results);
-        for (int v = 0; v < vectors; v++, r++) {
-          combine(worker, r, v, r * step.pitch + j, rows);
-        }
+      passes(worker, first, xAt, 0, decoding, memory, stride, j, rows, sides);
+      if (keeps) {
+        starts[0] = (long) (xAt - room) * Float.BYTES;
+        passes(worker, kept, xAt, decoding, step.rows, x, Kept.PITCH * Float.BYTES, j, rows, sides);
+      }
+    }
+  }
+
+  private int rowsPerCall(Step step, Form form) {
+    int budget =
+        form != Form.IN_PLACE ? 2 * CACHED : step.rows > vectors() ? REREAD : RowProducts.MAX_BYTES;
+    int fitting =
+        layout.group() == 0 ? MAX_ROWS : RowLayout.MAX_GROUPS * layout.group() / step.depth;
+    return Math.clamp(budget / layout.storage().byteSize(step.depth), 4, fitting) & -4;
+  }
+
+  /** Adds the products of the step's rows of x from {@code from} to {@code to}, in even passes. */
+  private void passes(
+      Worker worker,
+      RowProducts loops,
+      int xAt,
+      int from,
+      int to,
+      Object memory,
+      long stride,
+      int column,
+      int rows,
+      float[] sides) {
+    Step step = worker.step;
+    float[] x = worker.xBlock.floats(0);
+    int count = Axes.roundUp(step.depth, loops.granule());
+    for (int r = from, left = Math.ceilDiv(to - from, loops.vectors()); left > 0; left--) {
+      int vectors = Math.ceilDiv(to - r, left);
+      for (int v = 0; v < vectors; v++) {
+        resume(worker, v, (r + v) * step.pitch + column, rows);
+      }
+      loops.multiply(
+          x,
+          xAt + r * PITCH,
+          vectors,
+          memory,
+          worker.starts,
+          stride,
+          rows,
+          count,
+          sides,
+          worker.results);
+      for (int v = 0; v < vectors; v++, r++) {
+        combine(worker, r, v, r * step.pitch + column, rows);
       }
     }
   }

@@ -104,6 +104,7 @@ final class AcceleratedStreams {
    * result, and has no counterpart to the bf16 tile.
    */
   private long mostRows(long depth) {
+
     if (plan.sequential) {
       return Platform.MANY_REGISTERS ? 12 : 24;
     }
@@ -124,7 +125,7 @@ final class AcceleratedStreams {
     if (w.format != null || w.dtype.bits() <= 8) {
       boolean cheap = w.format != null ? w.format.codeBits() % 4 == 0 : w.isNibbles();
       if (!Platform.MANY_REGISTERS) {
-        return Math.clamp(depth / 22, 24, 64);
+        return Math.clamp(depth / 8, 32, 128);
       }
       return cheap ? Math.clamp(depth / 12, 24, 96) : Math.clamp(depth / 32, 24, 64);
     }
@@ -132,9 +133,7 @@ final class AcceleratedStreams {
     if (w.dtype == DType.I16 && depth >= 128) {
       return Long.MAX_VALUE;
     }
-    return Platform.MANY_REGISTERS
-        ? Math.clamp(depth / 8, 32, 256)
-        : Math.clamp(3 * depth / 2 / w.dtype.bits(), 32, 128);
+    return Math.clamp(depth / 8, 32, Platform.MANY_REGISTERS ? 256 : 128);
   }
 
   /**

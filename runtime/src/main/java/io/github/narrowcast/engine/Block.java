@@ -18,6 +18,9 @@ final class Block {
   /** The words in a row of x. */
   int xWords;
 
+  /** Where the panels start, if they are laid out for each stretch. */
+  int wAt;
+
   /** The tile's steps in this stretch of k. */
   int steps;
 
@@ -119,7 +122,7 @@ final class Block {
   }
 
   int panelAt(int p) {
-    return packed == null ? p * panelWords : packed.at(firstPanel + p) + stretchAt;
+    return packed == null ? wAt + p * panelWords : packed.at(firstPanel + p) + stretchAt;
   }
 
   /** What {@link Panels#noteW} keeps for each column. */

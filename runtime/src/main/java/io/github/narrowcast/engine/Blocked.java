@@ -82,7 +82,9 @@ final class Blocked implements Schedule {
           boolean last = loop == loops - 1 && step.k + step.depth == grid.k;
           if (packed == null) {
             int words = panels.wWords(step.depth) * pitch;
-            packW(worker, worker.wBlock.floats(words), 0, worker.columnNotes.floats(0), 0);
+            float[] out = worker.wBlock.floats(words);
+            block.wAt = worker.lineStart(out);
+            packW(worker, out, block.wAt, worker.columnNotes.floats(0), 0);
           }
           for (int i = 0; i < rows; i += blockRows) {
             step.row = row + i;

@@ -2,6 +2,7 @@ package io.github.narrowcast.engine;
 
 import io.github.narrowcast.spi.Role;
 import io.github.narrowcast.spi.RowJob;
+import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowProducts;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ final class Worker implements AutoCloseable {
           return new Worker();
         }
       };
+
+  /** The products that repay asking where an array lies. */
+  private static final int WORK_TO_ALIGN = 1 << 15;
 
   /** The position on each outer axis. */
   final long[] coordinates = new long[Axes.MAX + 1];
@@ -101,6 +105,16 @@ final class Worker implements AutoCloseable {
       rounded = new RoundedRows(this);
     }
     return rounded;
+  }
+
+  /**
+   * Where in scratch memory the step's words load fastest, which is within its slack. It overwrites
+   * the first word.
+   */
+  int lineStart(float[] scratch) {
+    Accelerator accelerator = Acceleration.active();
+    boolean pays = (long) step.rows * step.columns * step.depth >= WORK_TO_ALIGN;
+    return pays && accelerator != null ? accelerator.lineStart(scratch) : 0;
   }
 
   Operand x() {

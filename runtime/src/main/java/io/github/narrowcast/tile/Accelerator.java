@@ -14,6 +14,12 @@ public interface Accelerator {
   /** {@return whether bytes are multiplied as they are, and not as shorts} */
   boolean multipliesBytes();
 
+  /**
+   * {@return the first index of an array that starts a cache line} Arrays move, so this is only a
+   * hint at where loads are cheapest. The first word is overwritten.
+   */
+  int lineStart(float[] scratch);
+
   /** {@return the tile whose step is one word} */
   Tile tile(Word word);
 

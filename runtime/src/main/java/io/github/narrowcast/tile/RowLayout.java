@@ -194,6 +194,36 @@ public sealed interface RowLayout {
   }
 
   /**
+   * Floats against the values that a call of {@link RowProducts#keeping} left. The count is that
+   * call's, rounded up to the granule, and the sums have the bits that it would give them.
+   *
+   * @param splits whether that call's vectors were split
+   */
+  record Kept(boolean splits) implements RowLayout {
+    /** The most rows that are kept, which stay in the second-level cache. */
+    public static final int MAX_ROWS = 32;
+
+    /** The most elements in each. */
+    public static final int MAX_COUNT = 1024;
+
+    /** The words between two of them. */
+    public static final int PITCH = MAX_COUNT + 16;
+
+    /** The words from the first of them to the first vector of the call that keeps them. */
+    public static final int WORDS = MAX_ROWS * PITCH;
+
+    @Override
+    public Storage storage() {
+      return DType.F32;
+    }
+
+    @Override
+    public int maxCount() {
+      return MAX_COUNT;
+    }
+  }
+
+  /**
    * Q8_0 codes against codes with separate scales, into floats. For 4-bit codes the vector is
    * split. A term is {@code x * xScale * (code - zero) * scale}, where an F4E2M1 code is doubled,
    * and every code has {@link #lift} added.

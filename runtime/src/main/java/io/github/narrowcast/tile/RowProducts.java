@@ -1,5 +1,7 @@
 package io.github.narrowcast.tile;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Multiplies a few vectors by stored rows, where they lie. A {@link RowLayout} says what the words
  * of a vector and of a result hold.
@@ -44,10 +46,16 @@ public interface RowProducts {
   int granule();
 
   /**
+   * {@return the same products, which also store the values of their rows in x, before the vectors,
+   * as a {@link RowLayout.Kept} has them; or null if decoding them again is as fast}
+   */
+  @Nullable RowProducts keeping();
+
+  /**
    * Runs the products.
    *
    * @param x the vectors, {@link #PITCH} words each
-   * @param first the first vector
+   * @param xAt where the first vector starts
    * @param vectors from 1 to {@link #vectors()}
    * @param memory the rows: a dtype's array, or a native segment
    * @param starts the byte offset of each row in {@code memory}; at least {@code MAX_ROWS} long
@@ -56,12 +64,12 @@ public interface RowProducts {
    * @param rows from 1 to {@link #MAX_ROWS}
    * @param count the elements in a row, at most {@link RowLayout#maxCount}
    * @param sides {@link RowLayout#sideWords} long
-   * @param results {@link #RESULTS} long; receives the sum of vector {@code first + v} and row
-   *     {@code r} at {@code v * MAX_ROWS + r}, and anything in between
+   * @param results {@link #RESULTS} long; receives the sum of vector {@code v} and row {@code r} at
+   *     {@code v * MAX_ROWS + r}, and anything in between
    */
   void multiply(
       float[] x,
-      int first,
+      int xAt,
       int vectors,
       Object memory,
       long[] starts,

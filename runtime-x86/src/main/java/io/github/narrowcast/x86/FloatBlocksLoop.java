@@ -39,7 +39,7 @@ final class FloatBlocksLoop extends BatchLoop {
   FloatBlocksLoop(Simd simd, BlockLayout layout, int vectors, boolean keeps) {
     super(simd, vectors);
     this.layout = layout;
-    keeper = keeps ? new RowKeeper(simd) : null;
+    keeper = keeps ? new RowKeeper(simd, list.end().plus(Long.BYTES)) : null;
     // Two vectors need four rows to hide the wait for a sum, even if those take turns at decoding.
     int batch = simd.target.isWide() || (vectors <= 2 && !keeps) ? 4 : 2;
     notes = new BlockNotes(simd, layout, asm.number(1), batch);
@@ -110,7 +110,7 @@ final class FloatBlocksLoop extends BatchLoop {
     for (int half = 0; half < 2; half++) {
       int first = element + half * simd.target.vectorWords();
       if (keeper != null) {
-        keeper.store(x.at(keeper.distance, 1).plus(first * Float.BYTES), values, half);
+        keeper.store(keeper.placeOf(x).plus(first * Float.BYTES), values, half);
       }
       for (int v = 0; v < vectors; v++) {
         simd.op(Op.LOAD, factor, x.at((v * PITCH + first) * Float.BYTES));

@@ -1,7 +1,5 @@
 package io.github.narrowcast.x86;
 
-import static io.github.narrowcast.x86.Assembler.RAX;
-
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.RowLayout;
@@ -34,7 +32,7 @@ final class FloatRowsLoop extends RowsLoop {
   FloatRowsLoop(Simd simd, RowLayout.Floats layout, int vectors, boolean keeps) {
     super(simd, vectors);
     this.layout = layout;
-    keeper = keeps ? new RowKeeper(simd) : null;
+    keeper = keeps ? new RowKeeper(simd, list.end().plus(RowTail.LOCALS + Long.BYTES)) : null;
     dtype = layout.storage();
     factor = simd.vector();
     int results = vectors + squares(layout);
@@ -44,7 +42,7 @@ final class FloatRowsLoop extends RowsLoop {
         sides != null && widener.table != null && layout.group() == 16 ? sides.groupsOf(8) : null;
 
     // Two vectors need four rows to hide the wait for a sum, even if those take turns at widening.
-    int held = keeps ? 2 : batch(results + widener.registers());
+    int held = keeps && !simd.target.isWide() ? 2 : batch(results + widener.registers());
     values = simd.vectors(held, widener.registers());
     int batch = keeps ? held : batch(results);
     sums = simd.vectors(results, batch);
@@ -120,8 +118,7 @@ final class FloatRowsLoop extends RowsLoop {
     int planes = layout.splits() ? 2 : 1;
     int held = part % widener.parts();
     if (keeper != null) {
-      asm.address(RAX, x.at(keeper.distance, 1));
-      Mem step = RAX.at(offset, Float.SIZE / dtype.bits());
+      Mem step = keeper.placeOf(x).plus(offset, Float.SIZE / dtype.bits());
       keeper.store(step.plus(part * simd.target.vectorBytes()), values, held);
     }
     for (int v = 0; v < vectors; v++) {

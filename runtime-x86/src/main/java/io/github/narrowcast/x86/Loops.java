@@ -18,8 +18,11 @@ final class Loops {
 
   private final Routine distanceToLine;
 
+  final NativeTransposes transposes;
+
   Loops(Target target) {
     this.target = target;
+    transposes = new NativeTransposes(target);
     distanceToLine = new Routine(target, simd -> storeDistanceToLine(simd.asm));
   }
 

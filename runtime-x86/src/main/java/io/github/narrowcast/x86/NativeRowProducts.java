@@ -38,8 +38,7 @@ final class NativeRowProducts implements RowProducts {
   private NativeRowProducts(
       Target target, RowLayout layout, boolean keeps, int granule, int maxVectors, Writer writer) {
     this.keeps = keeps;
-    keeping =
-        !keeps && isWorthKeeping(target, layout) ? of(target, layout, /* keeps= */ true) : null;
+    keeping = !keeps && isWorthKeeping(layout) ? of(target, layout, /* keeps= */ true) : null;
     this.layout = layout;
     this.granule = granule;
     longestStream = target.isWide() ? STREAMED_BYTES : MAX_BYTES;
@@ -58,13 +57,12 @@ final class NativeRowProducts implements RowProducts {
             : routines[0];
   }
 
-  /** At 512 bits most codes are looked up, at little more than the cost of a load. */
-  private static boolean isWorthKeeping(Target target, RowLayout layout) {
+  private static boolean isWorthKeeping(RowLayout layout) {
     boolean narrow =
         layout instanceof RowLayout.Floats floats
             && floats.metric() == null
             && floats.storage().bits() <= Byte.SIZE;
-    return !target.isWide() && (narrow || layout instanceof RowLayout.FloatBlocks);
+    return narrow || layout instanceof RowLayout.FloatBlocks;
   }
 
   static NativeRowProducts of(Target target, RowLayout layout) {

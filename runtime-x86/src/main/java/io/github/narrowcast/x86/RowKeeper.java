@@ -1,5 +1,7 @@
 package io.github.narrowcast.x86;
 
+import static io.github.narrowcast.x86.Assembler.RAX;
+
 import io.github.narrowcast.tile.RowLayout.Kept;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
@@ -8,15 +10,24 @@ import io.github.narrowcast.x86.Operand.Reg;
 final class RowKeeper {
   private static final int ROW_BYTES = Kept.PITCH * Float.BYTES;
 
-  /** The bytes from the first vector to the batch's first kept row. */
-  final Reg distance;
-
   private final Simd simd;
 
-  RowKeeper(Simd simd) {
+  /** The bytes from the first vector to the batch's first kept row. */
+  private final Mem distance;
+
+  /** The keeper takes a number's worth of stack memory. */
+  RowKeeper(Simd simd, Mem local) {
     this.simd = simd;
-    distance = simd.asm.register();
-    simd.asm.move(distance, -Kept.WORDS * Float.BYTES);
+    distance = local;
+    simd.asm.move(RAX, -Kept.WORDS * Float.BYTES);
+    simd.asm.store(distance, RAX);
+  }
+
+  /** Overwrites RAX, and returns the place in the batch's first row of an element of x. */
+  Mem placeOf(Reg element) {
+    simd.asm.move(RAX, distance);
+    simd.asm.add(RAX, element);
+    return RAX.at(0);
   }
 
   /** Stores a value of each row of the batch, given the place of the first row's. */

@@ -6,6 +6,7 @@ import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Transposes;
 import io.github.narrowcast.tile.Word;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,11 @@ public final class X86Accelerator implements Accelerator {
   @Override
   public int lineStart(float[] scratch) {
     return loops().lineStart(scratch);
+  }
+
+  @Override
+  public Transposes transposes() {
+    return loops().transposes;
   }
 
   @Override

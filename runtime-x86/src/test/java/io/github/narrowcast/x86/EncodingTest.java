@@ -112,7 +112,7 @@ class EncodingTest {
     List<NativeTile> tiles = new ArrayList<>();
     EnumSet.complementOf(EnumSet.of(Word.BF16_PAIRS)).forEach(word -> tiles.add(loops.tile(word)));
     ScaledTileTest.LAYOUTS.forEach(layout -> tiles.add(loops.scaledTile(layout)));
-    List<Routine> routines = new ArrayList<>();
+    List<Routine> routines = new ArrayList<>(List.of(loops.transposes.routines));
     for (NativeTile tile : tiles) {
       for (int rows = 1; rows <= tile.rows(); rows++) {
         routines.add(tile.routine(rows, false));

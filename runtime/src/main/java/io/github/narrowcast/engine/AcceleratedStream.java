@@ -111,7 +111,7 @@ abstract class AcceleratedStream extends Streaming {
   final void accumulate(Worker worker, Step step) {
     int nAxis = worker.grid.nAxis;
     Operand w = worker.w();
-    boolean keeps = step.rows > vectors() && keeping != null;
+    boolean keeps = keeping != null && step.rows > (Platform.MANY_REGISTERS ? 2 : 1) * vectors();
     RowProducts first = keeps ? requireNonNull(keeping) : products;
     int room = keeps ? Kept.WORDS : 0;
     float[] x = worker.xBlock.floats(room + step.rows * PITCH);

@@ -112,28 +112,26 @@ final class AcceleratedStreams {
       return 96;
     }
     if (plan.multipliesBytes()) {
-      if (!accelerator.multipliesBytes()) {
-        // The tile keeps sums of nibbles in shorts, but multiplies bytes as the stream does.
-        return w.isNibbles() ? 24 : Math.clamp(depth / 16, 24, 160);
-      }
-      boolean sumsW = plan.slot(Slot.zeroOf(x.role)) != null;
-      return Math.clamp(depth / (sumsW ? 40 : 24), 24, 160);
+      return mostRowsOfBytes(depth);
     }
     if (hasBf16Tile()) {
-      return w.dtype == DType.BF16 ? 24 : 20;
-    }
-    if (w.format != null || w.dtype.bits() <= 8) {
-      boolean cheap = w.format != null ? w.format.codeBits() % 4 == 0 : w.isNibbles();
-      if (!Platform.MANY_REGISTERS) {
-        return Math.clamp(depth / 8, 32, 128);
-      }
-      return cheap ? Math.clamp(depth / 12, 24, 96) : Math.clamp(depth / 32, 24, 64);
+      return w.dtype == DType.BF16 ? 16 : 24;
     }
     // The stream multiplies two shorts at a time, and the tile one.
     if (w.dtype == DType.I16 && depth >= 128) {
       return Long.MAX_VALUE;
     }
-    return Math.clamp(depth / 8, 32, Platform.MANY_REGISTERS ? 256 : 128);
+    boolean laidAsStored =
+        w.format == null && w.dtype.bits() == Integer.SIZE && Platform.MANY_REGISTERS;
+    return laidAsStored ? Math.clamp(depth / 16, 32, 64) : Math.clamp(depth / 8, 32, 128);
+  }
+
+  private long mostRowsOfBytes(long depth) {
+    if (!accelerator.multipliesBytes()) {
+      // The tile keeps sums of nibbles in shorts, but multiplies bytes as the stream does.
+      return w.isNibbles() ? 24 : Math.clamp(depth / 32, 24, 48);
+    }
+    return w.isNibbles() ? Math.clamp(depth / 24, 24, 160) : Math.clamp(depth / 40, 14, 24);
   }
 
   /**

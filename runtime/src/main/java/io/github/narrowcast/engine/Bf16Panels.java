@@ -38,10 +38,15 @@ final class Bf16Panels extends WordPanels {
   }
 
   @Override
+  boolean takesStored(Operand operand) {
+    return operand.slot().dtype == DType.BF16;
+  }
+
+  @Override
   void readAlong(
       Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
     Step step = worker.step;
-    if (operand.slot().dtype == DType.BF16 && operand.liesInWords()) {
+    if (takesStored(operand) && operand.liesInWords()) {
       operand.readWords(axis, from, rows, out);
       return;
     }

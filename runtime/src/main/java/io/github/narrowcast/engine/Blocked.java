@@ -2,7 +2,9 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
+import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.Transposes;
 
 /**
  * The schedule for many rows. For each stretch of k it lays w out in panels that fill half the
@@ -130,12 +132,15 @@ final class Blocked implements Schedule {
         && worker.x().liesAcross(worker.grid.mAxis, worker.grid.kAxis);
   }
 
-  /** Lays the step's rows of x out back to back, unless so few panels can read them in place. */
+  /**
+   * Lays the step's rows of x out back to back, unless the tile reads them as fast in place: a
+   * native one does, and any does for few panels.
+   */
   private void packX(Worker worker, Block block) {
     Grid grid = worker.grid;
     Step step = worker.step;
     Operand x = worker.x();
-    if (step.columns <= 128
+    if ((step.columns <= 128 || Acceleration.active() != null)
         && panels.takesFloats()
         && step.rows % panels.rowGranule() == 0
         && x.data.binding.isLinear(grid.mAxis)
@@ -185,13 +190,13 @@ final class Blocked implements Schedule {
         }
       }
     } else {
-      int most = Math.min(SLAB_ROWS, width);
-      float[] slab = worker.slab.floats(most * words);
-      for (int j = 0; j < step.columns; j += most) {
-        int rows = Math.min(most, step.columns - j);
-        panels.readAlong(worker, w, grid.nAxis, step.column + j, rows, slab, words);
-        int to = at + j / width * panelWords + j % width;
-        RUNS.transpose(slab, 0, words, rows, words, out, to, width, worker.staging);
+      for (int j = 0, most = Math.min(SLAB_ROWS, width); j < step.columns; j += most) {
+        transposeW(
+            worker,
+            j,
+            Math.min(most, step.columns - j),
+            out,
+            at + j / width * panelWords + j % width);
       }
     }
     int used = step.columns - (count - 1) * width;
@@ -200,6 +205,49 @@ final class Blocked implements Schedule {
     }
     for (int p = 0; p < count; p++) {
       panels.noteW(worker, out, at + p * panelWords, notes, notesAt + p * width);
+    }
+  }
+
+  /** Lays out some rows of w that lie along k, from the step's row {@code j} on. */
+  private void transposeW(Worker worker, int j, int rows, float[] out, int at) {
+    Grid grid = worker.grid;
+    Step step = worker.step;
+    Operand w = worker.w();
+    int width = tile.columns();
+    int words = panels.wWords(step.depth);
+    Accelerator accelerator = Acceleration.active();
+    Transposes transposes =
+        accelerator != null
+                && rows == Transposes.ROWS
+                && words * Float.BYTES > Transposes.LEAST_BYTES
+            ? accelerator.transposes()
+            : null;
+    Binding stored = w.data.binding;
+    if (transposes != null
+        && panels.takesStored(w)
+        && stored.isLinear(grid.nAxis)
+        && w.data.isDirect(true, 0, w.stride(grid.kAxis))) {
+      int unit = stored.unitBytes();
+      long start = unit * w.data.index(grid.nAxis, step.column + j, grid.kAxis, step.k);
+      boolean flips = panels.flips(worker, w) != 0;
+      transposes.transpose(
+          stored.memory,
+          start,
+          unit * w.stride(grid.nAxis),
+          unit * step.depth,
+          flips,
+          out,
+          at,
+          width);
+      return;
+    }
+    float[] slab = worker.slab.floats(rows * words);
+    panels.readAlong(worker, w, grid.nAxis, step.column + j, rows, slab, words);
+    if (transposes != null) {
+      int bytes = words * Float.BYTES;
+      transposes.transpose(slab, 0, bytes, bytes, false, out, at, width);
+    } else {
+      RUNS.transpose(slab, 0, words, rows, words, out, at, width, worker.staging);
     }
   }
 }

@@ -41,8 +41,14 @@ final class BytePanels extends WordPanels {
     return 4;
   }
 
-  /** The bits to flip in each byte. Nibbles are shifted as they are read. */
-  private int flips(Worker worker, Operand operand) {
+  @Override
+  boolean takesStored(Operand operand) {
+    return !operand.slot().isNibbles();
+  }
+
+  /** Nibbles are shifted as they are read. */
+  @Override
+  int flips(Worker worker, Operand operand) {
     return operand.slot().isNibbles() ? 0 : operand == worker.w() ? wShift : xShift;
   }
 

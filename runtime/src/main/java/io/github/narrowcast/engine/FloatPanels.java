@@ -2,6 +2,7 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
+import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Tile;
 
 /** Panels with one value to a word: a float, or an int for sums of wide integers. */
@@ -27,6 +28,11 @@ class FloatPanels extends WordPanels {
   @Override
   final boolean takesFloats() {
     return !ints;
+  }
+
+  @Override
+  final boolean takesStored(Operand operand) {
+    return operand.slot().dtype == (ints ? DType.I32 : DType.F32) && operand.isPlain();
   }
 
   @Override

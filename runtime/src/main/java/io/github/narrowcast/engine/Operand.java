@@ -48,9 +48,14 @@ final class Operand {
         && data.binding.isLinear(rowAxis);
   }
 
-  /** Whether the operand's very values lie as a run would hold them, along an axis. */
+  /** Whether the stored elements are the operand's very values. */
+  boolean isPlain() {
+    return !slot().decoded && !scale.present;
+  }
+
+  /** Whether those lie as a run would hold them, along an axis. */
   boolean isRun(int axis) {
-    return !slot().decoded && !scale.present && data.isRun(axis);
+    return isPlain() && data.isRun(axis);
   }
 
   /** Reads rows of values, {@code pitch} apart, as they enter a sum or leave a conversion. */

@@ -32,6 +32,16 @@ abstract class Panels {
     return false;
   }
 
+  /** Whether the stored bytes of an operand's rows are their words, but for {@link #flips}. */
+  boolean takesStored(Operand operand) {
+    return false;
+  }
+
+  /** The bits to flip in each stored byte: the top one, or none. */
+  int flips(Worker worker, Operand operand) {
+    return 0;
+  }
+
   /** The words in a row of x. */
   int xWords(int terms) {
     return Math.ceilDiv(terms, termsPerStep());

@@ -20,6 +20,9 @@ public interface Accelerator {
    */
   int lineStart(float[] scratch);
 
+  /** {@return the loops that lay rows out in panels} */
+  Transposes transposes();
+
   /** {@return the tile whose step is one word} */
   Tile tile(Word word);
 

@@ -9,6 +9,7 @@ import io.github.narrowcast.tile.BlockLayout.Field;
 import io.github.narrowcast.x86.Operand.Reg;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -42,10 +43,10 @@ final class BlockDecoder {
    * Returns the codes of 16 elements: whole signed bytes as they lie, others unsigned in {@code
    * to}.
    */
-  Reg codes(RowWindows windows, int element, Reg to) {
+  Reg codes(IntFunction<Reg> windows, int element, Reg to) {
     int low = 0;
     for (Field field : layout.fields(element)) {
-      Reg bytes = windows.at(field.offset());
+      Reg bytes = windows.apply(field.offset());
       if (field.bits() == Byte.SIZE) {
         return bytes;
       }

@@ -110,7 +110,7 @@ final class BlockNotes {
       }
     }
     for (int i = 0; hasCodes && i < blocks * layout.format().blockLength(); i += RowWindows.BYTES) {
-      Reg codes = decoder.codes(windows, i, value);
+      Reg codes = decoder.codes(windows::at, i, value);
       if (layout.unsignedZero() != 0) {
         simd.op(Op.VPSUBB, codes, codes, simd.each(layout.unsignedZero() * 0x01010101));
       }

@@ -19,9 +19,11 @@ final class Loops {
   private final Routine distanceToLine;
 
   final NativeTransposes transposes;
+  final NativeRounding rounding;
 
   Loops(Target target) {
     this.target = target;
+    rounding = new NativeRounding(target);
     transposes = new NativeTransposes(target);
     distanceToLine = new Routine(target, simd -> storeDistanceToLine(simd.asm));
   }

@@ -135,7 +135,7 @@ final class NativeRowProducts implements RowProducts {
               layout,
               keeps,
               format.blockLength(),
-              RowLayout.Blocks.MAX_VECTORS,
+              QuantizedBlocksLoop.maxVectors(target),
               (simd, vectors, _) ->
                   new QuantizedBlocksLoop(simd, BlockLayout.of(format), vectors).write());
     };

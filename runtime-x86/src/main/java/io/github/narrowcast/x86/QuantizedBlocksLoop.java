@@ -6,14 +6,17 @@ import static io.github.narrowcast.x86.BlockDecoder.GROUPS;
 import io.github.narrowcast.tile.BlockLayout;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Blocks;
+import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 
 /**
  * Writes the row products of a {@link Blocks}. Each 128 bits of a register belong to another row,
- * so all of them want the same field at the same time. The integer sums of four groups are folded
- * into a row's four words, and scaled together.
+ * so all of them want the same field at the same time. A row's four words get the integer sums of
+ * four groups, which are scaled together. For few vectors the sums of each are folded into that
+ * shape. For more it is cheaper to transpose the codes, once for all of them.
  */
 final class QuantizedBlocksLoop {
   private static final int LEAST_WINDOWS = 2;
@@ -46,7 +49,17 @@ final class QuantizedBlocksLoop {
 
   private final Operand shortOnes;
 
-  /** By vector: the sums of two groups, and those that wait while two more are made. */
+  /**
+   * Whether the two halves of a group are nibbles of the same bytes, which are transposed whole.
+   */
+  private final boolean sharesBytes;
+
+  private final boolean transposes;
+
+  /**
+   * By vector: the sums of two groups, and those that wait while two more are made. To transpose,
+   * the second are by group and hold its codes.
+   */
   private final Reg[] first;
 
   private final Reg[] second;
@@ -69,10 +82,20 @@ final class QuantizedBlocksLoop {
     // A short sums at most four products: 4 * 63 * 127 = 32004.
     multiplier = bytes ? Multiplier.ofSmallBytes(simd) : Multiplier.ofFewSmallBytes(simd);
     shortOnes = simd.inRegister(simd.filled(0x00010001));
+    sharesBytes =
+        layout.fields(0).getFirst().offset() == layout.fields(RowWindows.BYTES).getFirst().offset();
+    boolean sumsFit =
+        simd.target.hasVnni() || Multiplier.fitsShort(layout.largest(), layout.group() / 2);
+    transposes = sumsFit && vectors >= (sharesBytes || layout.group() == RowWindows.BYTES ? 2 : 4);
     first = simd.vectors(vectors);
-    second = simd.vectors(vectors);
+    second = simd.vectors(transposes ? Math.max(GROUPS, vectors) : vectors);
     totals = kept(0);
-    waiting = kept(1);
+    waiting = transposes ? first : kept(1);
+  }
+
+  /** The most vectors whose sums fit in the registers. */
+  static int maxVectors(Target target) {
+    return target.isWide() ? RowProducts.MAX_VECTORS : 4;
   }
 
   /** A place for each vector: in registers if those leave room for windows, or on the stack. */
@@ -132,22 +155,36 @@ final class QuantizedBlocksLoop {
   /** Copies x to the sides, since a broadcast of 16 bytes would take a shuffle each time. */
   private void copyX(Reg offset) {
     Reg to = asm.number(1);
-    int length = layout.format().blockLength();
     list.alignedSides(to);
-    asm.move(offset, 0);
     list.rounds(
         offset,
-        layout.format().blockBytes(),
-        () -> {
-          for (int element = 0; element < length; element += RowWindows.BYTES) {
-            for (int v = 0; v < totals.length; v++) {
-              simd.op(Op.BROADCAST_128, x, xAt.at(v * PITCH * Float.BYTES + element));
-              simd.op(Op.STORE, copy(to, v, element), x);
+        layout,
+        blocks -> {
+          int length = blocks * layout.format().blockLength();
+          for (int v = 0; v < totals.length; v++) {
+            Mem vector = xAt.at(v * PITCH * Float.BYTES);
+            for (int element = 0; element < length; element += RowWindows.BYTES) {
+              if (!transposes || length == layout.group()) {
+                simd.op(Op.BROADCAST_128, x, vector.plus(element));
+                simd.op(Op.STORE, copy(to, v, element), x);
+              } else if (element / layout.group() % GROUPS == 0) {
+                copyTransposed(vector, to, v, element);
+              }
             }
           }
           asm.add(xAt, length);
           asm.add(to, length * totals.length * batch);
         });
+  }
+
+  private void copyTransposed(Mem vector, Reg to, int v, int element) {
+    for (int g = 0; g < GROUPS; g++) {
+      simd.op(Op.BROADCAST_128, second[g], vector.plus(element + g * layout.group()));
+    }
+    simd.transposeFours(second, x);
+    for (int g = 0; g < GROUPS; g++) {
+      simd.op(Op.STORE, copy(to, v, element + g * layout.group()), second[g]);
+    }
   }
 
   private Mem copy(Reg start, int vector, int element) {
@@ -158,8 +195,22 @@ final class QuantizedBlocksLoop {
     int groups = blocks * layout.scales().size();
     decoder.readFactors(windows, blocks);
     for (int group = 0; group < groups; group += GROUPS) {
-      sum(windows, group, groups == 1);
-      scale(windows, group, groups == 1 ? Op.BROADCAST_32 : Op.BROADCAST_128);
+      Op broadcast = groups == 1 ? Op.BROADCAST_32 : Op.BROADCAST_128;
+      boolean corrects = layout.unsignedZero() != 0 && !movesSigns;
+      boolean startsCorrected = corrects && transposes && groups > 1 && !multiplier.sumsShorts();
+      for (int v = 0; startsCorrected && v < first.length; v++) {
+        simd.op(broadcast, first[v], note(v, Blocks.X_CORRECTIONS, group));
+      }
+      if (transposes && groups > 1) {
+        sumTransposed(windows, group, startsCorrected);
+      } else {
+        sum(windows, group, groups == 1);
+      }
+      for (int v = 0; corrects && !startsCorrected && v < first.length; v++) {
+        simd.op(broadcast, x, note(v, Blocks.X_CORRECTIONS, group));
+        simd.op(Op.VPADDD, first[v], first[v], x);
+      }
+      scale(windows, group, broadcast);
     }
     asm.add(xAt, groups * layout.group() * totals.length * batch);
     asm.add(notesAt, groups * Float.BYTES);
@@ -193,31 +244,79 @@ final class QuantizedBlocksLoop {
     fold(first, waiting, second, 2 * products);
   }
 
+  /** Likewise for four groups, whose codes are transposed. The sums may have started. */
+  private void sumTransposed(RowWindows windows, int group, boolean started) {
+    for (int i = 0; i < layout.group(); i += RowWindows.BYTES) {
+      int element = group * layout.group() + i;
+      if (i == 0 || !sharesBytes) {
+        for (int g = 0; g < GROUPS; g++) {
+          int at = element + g * layout.group();
+          if (sharesBytes) {
+            simd.move(second[g], windows.at(layout.fields(at).getFirst().offset()));
+          } else {
+            unsignedCodes(windows::at, at, second[g]);
+          }
+        }
+        simd.transposeFours(second, x);
+      }
+      for (int g = 0; g < GROUPS; g++) {
+        Reg words = second[g];
+        if (sharesBytes) {
+          unsignedCodes(_ -> words, element, codes);
+        }
+        for (int v = 0; v < first.length; v++) {
+          multiply(
+              first[v],
+              sharesBytes ? codes : words,
+              copy(xAt, v, element + g * layout.group()),
+              started || i + g > 0);
+        }
+      }
+    }
+    widen(first);
+  }
+
   /** Spreads the sum of a group over the four words of each row. */
   private void products(RowWindows windows, int group, Reg[] into) {
     for (int i = 0; i < layout.group(); i += RowWindows.BYTES) {
       int element = group * layout.group() + i;
-      Reg stored = decoder.codes(windows, element, codes);
-      if (movesSigns) {
-        simd.op(Op.VPABSB, codes, stored);
-      } else if (!stored.equals(codes)) {
-        simd.op(Op.VPXOR, codes, stored, simd.each(0x80808080));
-      }
+      Reg stored = unsignedCodes(windows::at, element, codes);
       for (int v = 0; v < into.length; v++) {
         Operand factor = copy(xAt, v, element);
         if (movesSigns) {
           simd.op(Op.VPSIGNB, x, simd.asRegister(factor, x), stored);
           factor = x;
         }
-        if (i == 0) {
-          multiplier.start(into[v], codes, factor);
-        } else {
-          multiplier.accumulate(into[v], codes, factor);
-        }
+        multiply(into[v], codes, factor, i > 0);
       }
     }
-    for (int v = 0; multiplier.sumsShorts() && v < into.length; v++) {
-      simd.op(Op.VPMADDWD, into[v], into[v], shortOnes);
+    widen(into);
+  }
+
+  /**
+   * Leaves unsigned codes in a register, and returns the one that has them as they were decoded.
+   */
+  private Reg unsignedCodes(IntFunction<Reg> windows, int element, Reg to) {
+    Reg stored = decoder.codes(windows, element, to);
+    if (movesSigns) {
+      simd.op(Op.VPABSB, to, stored);
+    } else if (!stored.equals(to)) {
+      simd.op(Op.VPXOR, to, stored, simd.each(0x80808080));
+    }
+    return stored;
+  }
+
+  private void multiply(Reg sum, Reg unsigned, Operand signed, boolean started) {
+    if (started) {
+      multiplier.accumulate(sum, unsigned, signed);
+    } else {
+      multiplier.start(sum, unsigned, signed);
+    }
+  }
+
+  private void widen(Reg[] sums) {
+    for (int v = 0; multiplier.sumsShorts() && v < sums.length; v++) {
+      simd.op(Op.VPMADDWD, sums[v], sums[v], shortOnes);
     }
   }
 
@@ -239,10 +338,7 @@ final class QuantizedBlocksLoop {
     Reg scales = decoder.scales(windows, group, codes);
     for (int v = 0; v < totals.length; v++) {
       Reg sum = first[v];
-      if (layout.unsignedZero() != 0 && !movesSigns) {
-        simd.op(broadcast, x, note(v, Blocks.X_CORRECTIONS, group));
-        simd.op(Op.VPADDD, sum, sum, x);
-      }
+
       simd.op(Op.VCVTDQ2PS, sum, sum);
       simd.op(broadcast, x, note(v, RowLayout.X_SCALES, group));
       simd.op(Op.VMULPS, sum, sum, x);

@@ -275,6 +275,23 @@ final class Simd {
     }
   }
 
+  /**
+   * Transposes the words of the first four registers within each 128 bits, and leaves the columns
+   * in the order 0, 2, 1, 3.
+   */
+  void transposeFours(Reg[] rows, Reg spare) {
+    Imm8 evens = new Imm8(0b10_00_10_00);
+    Imm8 odds = new Imm8(0b11_01_11_01);
+    op(Op.VSHUFPS, scratch, rows[0], rows[1], odds);
+    op(Op.VSHUFPS, rows[0], rows[0], rows[1], evens);
+    op(Op.VSHUFPS, spare, rows[2], rows[3], odds);
+    op(Op.VSHUFPS, rows[2], rows[2], rows[3], evens);
+    op(Op.VSHUFPS, rows[1], rows[0], rows[2], odds);
+    op(Op.VSHUFPS, rows[0], rows[0], rows[2], evens);
+    op(Op.VSHUFPS, rows[2], scratch, spare, evens);
+    op(Op.VSHUFPS, rows[3], scratch, spare, odds);
+  }
+
   void swapHalves(Reg to, Reg from) {
     op(Op.SHUFFLE_128, to, from, from, new Imm8(target.isWide() ? 0b01_00_11_10 : 1));
   }

@@ -1,6 +1,7 @@
 package io.github.narrowcast.x86;
 
 import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.BlockRounding;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
@@ -51,6 +52,11 @@ public final class X86Accelerator implements Accelerator {
   @Override
   public Transposes transposes() {
     return loops().transposes;
+  }
+
+  @Override
+  public BlockRounding rounding() {
+    return loops().rounding;
   }
 
   @Override

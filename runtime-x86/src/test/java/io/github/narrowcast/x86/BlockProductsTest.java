@@ -113,7 +113,7 @@ class BlockProductsTest {
   }
 
   private static float[] room(int count) {
-    return new float[4 * count + 16];
+    return new float[6 * count + 16];
   }
 
   /** The words that a call has no use for are NaN. */

@@ -113,6 +113,7 @@ class EncodingTest {
     EnumSet.complementOf(EnumSet.of(Word.BF16_PAIRS)).forEach(word -> tiles.add(loops.tile(word)));
     ScaledTileTest.LAYOUTS.forEach(layout -> tiles.add(loops.scaledTile(layout)));
     List<Routine> routines = new ArrayList<>(List.of(loops.transposes.routines));
+    routines.add(loops.rounding.routine);
     for (NativeTile tile : tiles) {
       for (int rows = 1; rows <= tile.rows(); rows++) {
         routines.add(tile.routine(rows, false));

@@ -104,8 +104,8 @@ class RefusalTest {
           () -> rows.multiply(x, 0, 1, memory, starts, LISTED, count, 64, x, sums));
     }
     refused(
-        "sides needs 272",
-        () -> rows.multiply(x, 0, 1, memory, starts, LISTED, 1, 64, new float[271], sums));
+        "sides needs 400",
+        () -> rows.multiply(x, 0, 1, memory, starts, LISTED, 1, 64, new float[399], sums));
     refused(
         "rows is 256",
         () -> rows.multiply(x, 0, 1, new byte[4608], starts, LISTED, 256, 8192, x, sums));
@@ -151,7 +151,7 @@ class RefusalTest {
     int at = RowLayout.Kept.WORDS;
     float[] roomy = new float[at + RowProducts.PITCH];
     byte[] memory = new byte[2048];
-    rows.multiply(roomy, at, 1, memory, starts, LISTED, 32, 1024, x, sums);
+    rows.multiply(roomy, at, 1, memory, starts, LISTED, 32, 1024, new float[8192], sums);
     refused(
         "x needs", () -> rows.multiply(roomy, at - 1, 1, memory, starts, LISTED, 1, 32, x, sums));
     refused(

@@ -27,14 +27,23 @@ abstract class AcceleratedStream extends Streaming {
   private final RowProducts products;
   private final RowLayout layout;
 
+  /** The loops for the passes after the first. */
+  private final RowProducts later;
+
   /** If rows are dear to decode: the loops for a first pass that keeps them, and for the others. */
   private final @Nullable RowProducts keeping;
 
   private final RowProducts kept;
 
   AcceleratedStream(Accelerator accelerator, RowLayout layout) {
+    this(accelerator, layout, layout);
+  }
+
+  /** Later passes may have a layout that leaves out results which the first one has given. */
+  AcceleratedStream(Accelerator accelerator, RowLayout layout, RowLayout laterLayout) {
     this.products = accelerator.rowProducts(layout);
     this.layout = layout;
+    later = accelerator.rowProducts(laterLayout);
     keeping = products.keeping();
     kept = keeping == null ? products : accelerator.rowProducts(new Kept(layout.splits()));
   }
@@ -121,8 +130,9 @@ abstract class AcceleratedStream extends Streaming {
     }
     Form form = stored(worker, w, nAxis, true);
     int most = Math.min(rowsPerCall(step, form), keeps ? Kept.MAX_ROWS : MAX_ROWS);
-    int passes = 1 + Math.ceilDiv(step.rows - vectors(), kept.vectors());
-    int decoding = keeps ? Math.min(vectors(), step.rows / passes) : step.rows;
+    int passes =
+        1 + Math.ceilDiv(Math.max(0, step.rows - vectors()), (keeps ? kept : later).vectors());
+    int leading = Math.min(vectors(), step.rows / passes);
 
     long[] starts = worker.starts;
     boolean even = form == Form.IN_PLACE && w.data.binding.isLinear(nAxis);
@@ -135,10 +145,12 @@ abstract class AcceleratedStream extends Streaming {
       toBytes(w.slot(), starts, located);
       long stride = even && rows > 1 ? starts[1] - starts[0] : RowProducts.LISTED;
       float[] sides = sides(worker, step.column + j, rows);
-      passes(worker, first, xAt, 0, decoding, memory, stride, j, rows, sides);
+      passes(worker, first, xAt, 0, leading, memory, stride, j, rows, sides);
       if (keeps) {
         starts[0] = (long) (xAt - room) * Float.BYTES;
-        passes(worker, kept, xAt, decoding, step.rows, x, Kept.PITCH * Float.BYTES, j, rows, sides);
+        passes(worker, kept, xAt, leading, step.rows, x, Kept.PITCH * Float.BYTES, j, rows, sides);
+      } else if (leading < step.rows) {
+        passes(worker, later, xAt, leading, step.rows, memory, stride, j, rows, sides);
       }
     }
   }

@@ -1,6 +1,7 @@
 package io.github.narrowcast.engine;
 
 import io.github.narrowcast.DType;
+import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
@@ -20,7 +21,10 @@ final class ByteRowStream extends AcceleratedStream {
   }
 
   private ByteRowStream(Accelerator accelerator, RowLayout.Bytes layout, Slot x) {
-    super(accelerator, layout);
+    super(
+        accelerator,
+        layout,
+        new RowLayout.Bytes(layout.storage(), layout.unsignedX(), Moments.PRODUCTS));
     moments = layout.moments();
     xShift = x.dtype == DType.U8 && !layout.unsignedX() ? 128 : 0;
     wShift = layout.lift();
@@ -77,6 +81,20 @@ final class ByteRowStream extends AcceleratedStream {
     }
     int xZero = worker.x().zeroOf(worker.grid.mAxis, step.row + r) - xShift;
     int xCentered = xSum - step.depth * xZero;
+    Metric metric = worker.frame.plan.metric;
+    if (metric == null) {
+      ZeroPoints.addCentered(
+          worker.results,
+          from,
+          rows,
+          worker.columnNotes.floats(0),
+          wShift,
+          xZero,
+          xCentered,
+          sums,
+          at);
+      return;
+    }
     int xNorm = Float.floatToRawIntBits(notes[2 * r + 1]) - xZero * (xSum + xCentered);
     ZeroPoints.addMoments(
         worker.results,
@@ -88,7 +106,7 @@ final class ByteRowStream extends AcceleratedStream {
         xZero,
         xCentered,
         xNorm,
-        worker.frame.plan.metric,
+        metric,
         sums,
         at,
         step.rows * step.pitch);

@@ -3,6 +3,8 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.Format;
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.BlockRounding;
 import java.util.Arrays;
 
 /** Quantizes to Q8_0 and Q4_0 with the arithmetic of ggml, and lays out their blocks. */
@@ -19,6 +21,11 @@ final class Ggml {
   static void quantize(
       Format format, float[] run, int at, int blocks, byte[] codes, float[] scales, float[] work) {
     boolean bytes = format == Format.Q8_0;
+    Accelerator accelerator = Acceleration.active();
+    if (bytes && accelerator != null && blocks >= BlockRounding.LEAST_BLOCKS) {
+      accelerator.rounding().round(run, at, blocks, codes, scales);
+      return;
+    }
     RUNS.blockExtremes(run, at, blocks, bytes ? Runs.Reach.BOTH : Runs.Reach.UP, scales);
     if (!bytes) {
       RUNS.blockExtremes(run, at, blocks, Runs.Reach.DOWN, work);

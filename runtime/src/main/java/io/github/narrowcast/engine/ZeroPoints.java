@@ -13,7 +13,6 @@ import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
-import org.jspecify.annotations.Nullable;
 
 /** Takes zero points out of sums of raw integer codes, on the vector path, in whole vectors. */
 final class ZeroPoints {
@@ -70,9 +69,34 @@ final class ZeroPoints {
     }
   }
 
-  /**
-   * Turns the {@link RowLayout.Moments} of some rows into their sums or distances, and adds those.
-   */
+  /** Takes both zero points out of the products of some rows, and adds those to the sums. */
+  static void addCentered(
+      float[] moments,
+      int dotsAt,
+      int rows,
+      float[] wZeros,
+      int wShift,
+      int xZero,
+      int xCentered,
+      float[] sums,
+      int at) {
+    IntVector p = IntVector.broadcast(INTS, xZero);
+    IntVector q = IntVector.broadcast(INTS, xCentered);
+    IntVector shifted = IntVector.broadcast(INTS, wShift * xCentered);
+    for (int i = 0; i < rows; i += LANES) {
+      IntVector excess =
+          p.mul(FloatVector.fromArray(FLOATS, moments, RowProducts.SUMS + i).reinterpretAsInts())
+              .add(q.mul(FloatVector.fromArray(FLOATS, wZeros, i).convert(F2I, 0)))
+              .add(shifted);
+      IntVector dot = FloatVector.fromArray(FLOATS, moments, dotsAt + i).reinterpretAsInts();
+      IntVector before = FloatVector.fromArray(FLOATS, sums, at + i).reinterpretAsInts();
+      FLOAT_VECTOR
+          .cast(before.add(dot.sub(excess), INTS.indexInRange(i, rows)).reinterpretAsFloats())
+          .intoArray(sums, at + i);
+    }
+  }
+
+  /** Turns the {@link RowLayout.Moments} of some rows into their distances, and adds those. */
   static void addMoments(
       float[] moments,
       int dotsAt,
@@ -83,11 +107,11 @@ final class ZeroPoints {
       int xZero,
       int xCentered,
       int xNorm,
-      @Nullable Metric metric,
+      Metric metric,
       float[] sums,
       int at,
       int plane) {
-    int count = metric == null || metric == Metric.SQUARED_L2 ? 1 : 3;
+    int count = metric == Metric.SQUARED_L2 ? 1 : 3;
     for (int part = 0; part < count; part++, at += plane) {
       // Each result is a combination of the dot product and the two squared norms.
       boolean distance = metric == Metric.SQUARED_L2;

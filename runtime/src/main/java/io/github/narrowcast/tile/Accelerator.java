@@ -23,6 +23,9 @@ public interface Accelerator {
   /** {@return the loops that lay rows out in panels} */
   Transposes transposes();
 
+  /** {@return the loop that rounds floats to Q8_0} */
+  BlockRounding rounding();
+
   /** {@return the tile whose step is one word} */
   Tile tile(Word word);
 

@@ -28,13 +28,13 @@ public sealed interface RowLayout {
 
   /**
    * {@return the words that the sides of a call need} Against a format they are room for the loop's
-   * own use.
+   * own use, such as four copies of each vector's codes.
    *
    * @param count the elements in a row
    */
   default int sideWords(int count) {
     return storage() instanceof Format
-        ? Blocks.MAX_VECTORS * count + 16
+        ? RowProducts.MAX_VECTORS * count + 16
         : group() > 0 ? 2 * ZEROS : 0;
   }
 
@@ -276,8 +276,6 @@ public sealed interface RowLayout {
    * @param storage the format
    */
   record Blocks(Format storage) implements RowLayout {
-    /** The most vectors in a call. The loop copies each to the sides, four times over. */
-    public static final int MAX_VECTORS = 4;
 
     /** Where a vector has the int {@code -unsignedZero * sum(x)} of each group. */
     public static final int X_CORRECTIONS = RowProducts.PLANE;

@@ -37,6 +37,11 @@ final class BytePanels extends WordPanels {
   }
 
   @Override
+  int streamedDepth() {
+    return 4 * depth;
+  }
+
+  @Override
   int termsPerStep() {
     return 4;
   }

@@ -30,10 +30,22 @@ final class NibbleTile implements Tile {
   static final int A_WORDS = 16 + 3;
   private static final int COLUMNS = 4 * LANES;
 
+  /** The words by which fetching runs ahead, and those in a cache line. */
+  private static final int AHEAD = 1024;
+
+  private static final int LINE = 16;
+
   private final int bWords;
   private final boolean minimums;
+  private final boolean fetches;
 
-  NibbleTile(ScaledLayout layout) {
+  /** Keeps the JIT from removing the loads that fetch. */
+  @SuppressWarnings("unused")
+  private boolean sawOne;
+
+  /** A tile that {@code fetches} is faster on panels that are not cached, and slower on others. */
+  NibbleTile(ScaledLayout layout, boolean fetches) {
+    this.fetches = fetches;
     bWords = layout.bWords();
     minimums = layout.minimums();
   }
@@ -91,6 +103,9 @@ final class NibbleTile implements Tile {
       RUNS.fill(c, cAt, COLUMNS, 0);
     }
     for (int s = 0; s < steps; s++, aAt += A_WORDS, bAt += bWords * COLUMNS) {
+      if (fetches) {
+        fetch(b, bAt + AHEAD);
+      }
       group(a, aAt, b, bAt, c, cAt);
       for (int j = 0; minimums && j < COLUMNS; j += LANES) {
         FloatVector.fromArray(FLOATS, b, bAt + 5 * COLUMNS + j)
@@ -99,6 +114,17 @@ final class NibbleTile implements Tile {
                 FloatVector.fromArray(FLOATS, c, cAt + j))
             .intoArray(c, cAt + j);
       }
+    }
+  }
+
+  /** The Vector API has no hint, but a load that no vector waits for does the same. */
+  private void fetch(float[] b, int from) {
+    int seen = 0;
+    for (int i = from, end = Math.min(b.length, from + bWords * COLUMNS); i < end; i += LINE) {
+      seen |= Float.floatToRawIntBits(b[i]);
+    }
+    if (seen == 1) {
+      sawOne = true;
     }
   }
 

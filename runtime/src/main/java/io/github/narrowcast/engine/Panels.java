@@ -19,6 +19,11 @@ abstract class Panels {
     return depth;
   }
 
+  /** The tile for the first rows of x, which may find the panels outside the cache. */
+  Tile firstTile() {
+    return tile;
+  }
+
   /** The terms that one step of the tile takes. */
   abstract int termsPerStep();
 
@@ -103,7 +108,8 @@ abstract class Panels {
       int pitch,
       boolean add) {
     int columns = worker.step.columns - p * tile.columns();
-    Tile fitted = columns < tile.columns() ? tile.edge(columns) : tile;
+    Tile whole = block.firstRow + r == 0 ? firstTile() : tile;
+    Tile fitted = columns < tile.columns() ? whole.edge(columns) : whole;
     fitted.multiplyPanels(
         block.x,
         block.xAt + r * block.xPitch,

@@ -11,11 +11,23 @@ import io.github.narrowcast.tile.Tile;
 final class ScaledPanels extends Panels {
   private final ScaledLayout layout;
   private final boolean portable;
+  private final Tile first;
 
   ScaledPanels(Tile tile, ScaledLayout layout) {
     super(tile, 1024);
     this.layout = layout;
     this.portable = tile instanceof NibbleTile;
+    first = portable ? new NibbleTile(layout, /* fetches= */ true) : tile;
+  }
+
+  @Override
+  Tile firstTile() {
+    return first;
+  }
+
+  @Override
+  int streamedDepth() {
+    return 4 * depth;
   }
 
   @Override

@@ -151,7 +151,10 @@ final class Schedules {
     Blocked schedule = minimums ? scaledWithMinimums : scaled;
     if (schedule == null) {
       ScaledLayout layout = Groups.layout(plan, w, minimums);
-      Tile tile = accelerator == null ? new NibbleTile(layout) : accelerator.scaledTile(layout);
+      Tile tile =
+          accelerator == null
+              ? new NibbleTile(layout, /* fetches= */ false)
+              : accelerator.scaledTile(layout);
       schedule = new Blocked(new ScaledPanels(tile, layout));
       if (minimums) {
         scaledWithMinimums = schedule;

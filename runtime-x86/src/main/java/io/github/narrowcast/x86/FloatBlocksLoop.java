@@ -101,7 +101,7 @@ final class FloatBlocksLoop extends BatchLoop {
   private void multiply(Reg[] rows, int row, int element) {
     for (int r = row; r < row + values.length; r++) {
       if (codeValues != null) {
-        scale(factor, codeValues, rows, r, element);
+        scale(new Reg[] {factor}, new Reg[] {codeValues}, rows, r, element);
         lookUp(values[r - row], rows[r], element);
       } else {
         convert(values[r - row], rows, r, element);
@@ -143,7 +143,11 @@ final class FloatBlocksLoop extends BatchLoop {
       int first = element + half * simd.target.vectorWords();
       simd.op(Op.VPMOVSXBD, value, notes.hasCodes ? notes.codes(r, first) : stored(rows[r], first));
       simd.op(Op.VCVTDQ2PS, value, value);
-      scale(value, value, rows, r, first);
+    }
+    int together = Math.min(pair.length, layout.group() / simd.target.vectorWords());
+    for (int half = 0; half < pair.length; half += together) {
+      Reg[] group = Arrays.copyOfRange(pair, half, half + together);
+      scale(group, group, rows, r, element + half * simd.target.vectorWords());
     }
   }
 
@@ -156,16 +160,21 @@ final class FloatBlocksLoop extends BatchLoop {
   }
 
   /** Turns codes into the weights of the group that has an element. It may overwrite the factor. */
-  private void scale(Reg to, Reg codes, Reg[] rows, int r, int element) {
+  private void scale(Reg[] to, Reg[] codes, Reg[] rows, int r, int element) {
     if (!layout.hasMinimums()) {
-      simd.op(Op.VMULPS, to, codes, simd.word(side(rows, r, element, false), factor));
+      Operand scale = simd.word(side(rows, r, element, false), factor);
+      for (int i = 0; i < to.length; i++) {
+        simd.op(Op.VMULPS, to[i], codes[i], scale);
+      }
       return;
     }
     // A code times its scale is exact, so fusing the two steps changes no weight.
-    Reg other = to.equals(codes) ? factor : codes;
     simd.op(Op.BROADCAST_32, factor, side(rows, r, element, false));
     Operand minimum = simd.word(side(rows, r, element, true), simd.scratch);
-    simd.op(notes.hasFactors ? Op.VFMSUB213PS : Op.VFMADD213PS, to, other, minimum);
+    for (int i = 0; i < to.length; i++) {
+      Reg other = to[i].equals(codes[i]) ? factor : codes[i];
+      simd.op(notes.hasFactors ? Op.VFMSUB213PS : Op.VFMADD213PS, to[i], other, minimum);
+    }
   }
 
   /** Returns the scale or the minimum of an element, which lasts until the next call. */

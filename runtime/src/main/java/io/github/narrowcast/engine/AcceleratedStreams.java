@@ -108,14 +108,15 @@ final class AcceleratedStreams {
     if (plan.sequential) {
       return Platform.MANY_REGISTERS ? 12 : 24;
     }
+    long least = (long) (1.5 * Math.sqrt((double) depth));
     if (x.quantized) {
-      return 96;
+      return Math.min(least, 96);
     }
     if (plan.multipliesBytes()) {
-      return mostRowsOfBytes(depth);
+      return mostRowsOfBytes(depth, least);
     }
     if (hasBf16Tile()) {
-      return w.dtype == DType.BF16 ? 16 : 24;
+      return w.dtype == DType.BF16 ? Math.clamp(depth / 64, 8, 16) : Math.min(least, 24);
     }
     // The stream multiplies two shorts at a time, and the tile one.
     if (w.dtype == DType.I16 && depth >= 128) {
@@ -123,15 +124,17 @@ final class AcceleratedStreams {
     }
     boolean laidAsStored =
         w.format == null && w.dtype.bits() == Integer.SIZE && Platform.MANY_REGISTERS;
-    return laidAsStored ? Math.clamp(depth / 16, 32, 64) : Math.clamp(depth / 8, 32, 128);
+    return laidAsStored ? Math.min(least, 64) : Math.min(Math.max(least, depth / 8), 128);
   }
 
-  private long mostRowsOfBytes(long depth) {
-    if (!accelerator.multipliesBytes()) {
-      // The tile keeps sums of nibbles in shorts, but multiplies bytes as the stream does.
-      return w.isNibbles() ? 24 : Math.clamp(depth / 32, 24, 48);
+  private long mostRowsOfBytes(long depth, long least) {
+    if (!w.isNibbles()) {
+      return Math.clamp(depth / 32, 8, accelerator.multipliesBytes() ? 24 : 48);
     }
-    return w.isNibbles() ? Math.clamp(depth / 24, 24, 160) : Math.clamp(depth / 40, 14, 24);
+    // Without a product of bytes, only the tile keeps sums of nibbles in shorts.
+    return accelerator.multipliesBytes()
+        ? Math.min(Math.max(least, depth / 24), 160)
+        : Math.min(least, 24);
   }
 
   /**

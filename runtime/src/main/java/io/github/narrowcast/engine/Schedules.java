@@ -80,6 +80,9 @@ final class Schedules {
       if (x.quantized && alongK && grid.m > 2) {
         return scaled(frame);
       }
+      if (!x.quantized && streams.rows(grid) != null) {
+        return blocked();
+      }
     }
     return alongK(grid);
   }

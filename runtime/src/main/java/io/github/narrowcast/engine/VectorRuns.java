@@ -269,14 +269,15 @@ final class VectorRuns extends Runs {
 
   @Override
   void range(float[] run, int at, int count, float[] up, float[] down) {
-    int whole = count & -LANES;
+    int whole = count & -2 * LANES;
     super.range(run, at + whole, count - whole, up, down);
     IntVector high = IntVector.broadcast(INTS, Float.floatToRawIntBits(up[0]));
     IntVector low = IntVector.broadcast(INTS, Float.floatToRawIntBits(down[0]));
-    for (int i = 0; i < whole; i += Lanes.step()) {
-      IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
-      high = bits.max(high);
-      low = bits.lanewise(XOR, Integer.MIN_VALUE).max(low);
+    for (int i = 0; i < whole; i += 2 * Lanes.step()) {
+      IntVector a = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
+      IntVector b = FloatVector.fromArray(FLOATS, run, at + i + LANES).reinterpretAsInts();
+      high = a.max(b).max(high);
+      low = a.lanewise(XOR, Integer.MIN_VALUE).max(b.lanewise(XOR, Integer.MIN_VALUE)).max(low);
     }
     up[0] = Float.intBitsToFloat(IntVector.zero(INTS).max(high).reduceLanes(MAX));
     down[0] = Float.intBitsToFloat(IntVector.zero(INTS).max(low).reduceLanes(MAX));

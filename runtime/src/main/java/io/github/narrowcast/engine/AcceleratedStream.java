@@ -118,41 +118,23 @@ abstract class AcceleratedStream extends Streaming {
 
   @Override
   final void accumulate(Worker worker, Step step) {
-    int nAxis = worker.grid.nAxis;
-    Operand w = worker.w();
-    boolean keeps = keeping != null && step.rows > (Platform.MANY_REGISTERS ? 2 : 1) * vectors();
-    RowProducts first = keeps ? requireNonNull(keeping) : products;
+    boolean keeps = keeps(step);
     int room = keeps ? Kept.WORDS : 0;
     float[] x = worker.xBlock.floats(room + step.rows * PITCH);
     int xAt = room + worker.lineStart(x);
     for (int r = 0; r < step.rows; r++) {
       prepare(worker, r, x, xAt + r * PITCH);
     }
-    Form form = stored(worker, w, nAxis, true);
+    Form form = stored(worker, worker.w(), worker.grid.nAxis, true);
     int most = Math.min(rowsPerCall(step, form), keeps ? Kept.MAX_ROWS : MAX_ROWS);
-    int passes =
-        1 + Math.ceilDiv(Math.max(0, step.rows - vectors()), (keeps ? kept : later).vectors());
-    int leading = Math.min(vectors(), step.rows / passes);
-
-    long[] starts = worker.starts;
-    boolean even = form == Form.IN_PLACE && w.data.binding.isLinear(nAxis);
     for (int j = 0; j < step.columns; j += most) {
-      int rows = Math.min(most, step.columns - j);
-      // Two starts tell those of all rows that are evenly spaced.
-      int located = even ? 2 : rows;
-      Object memory =
-          stage(worker, w, nAxis, step.column + j, located, form, worker.wBlock, starts);
-      toBytes(w.slot(), starts, located);
-      long stride = even && rows > 1 ? starts[1] - starts[0] : RowProducts.LISTED;
-      float[] sides = sides(worker, step.column + j, rows);
-      passes(worker, first, xAt, 0, leading, memory, stride, j, rows, sides);
-      if (keeps) {
-        starts[0] = (long) (xAt - room) * Float.BYTES;
-        passes(worker, kept, xAt, leading, step.rows, x, Kept.PITCH * Float.BYTES, j, rows, sides);
-      } else if (leading < step.rows) {
-        passes(worker, later, xAt, leading, step.rows, memory, stride, j, rows, sides);
-      }
+      multiply(worker, xAt, form, j, Math.min(most, step.columns - j));
     }
+  }
+
+  /** Whether decoded rows are kept. At 512 bits that takes a third pass to pay. */
+  private boolean keeps(Step step) {
+    return keeping != null && step.rows > (Platform.MANY_REGISTERS ? 2 : 1) * vectors();
   }
 
   private int rowsPerCall(Step step, Form form) {
@@ -163,39 +145,42 @@ abstract class AcceleratedStream extends Streaming {
     return Math.clamp(budget / layout.storage().byteSize(step.depth), 4, fitting) & -4;
   }
 
-  /** Adds the products of the step's rows of x from {@code from} to {@code to}, in even passes. */
-  private void passes(
-      Worker worker,
-      RowProducts loops,
-      int xAt,
-      int from,
-      int to,
-      Object memory,
-      long stride,
-      int column,
-      int rows,
-      float[] sides) {
+  /**
+   * Takes the step's rows of x, in even passes, over some rows of w from the step's {@code j} on.
+   */
+  private void multiply(Worker worker, int xAt, Form form, int j, int rows) {
     Step step = worker.step;
+    Operand w = worker.w();
+    int nAxis = worker.grid.nAxis;
+    long[] starts = worker.starts;
+    // Two starts tell those of all rows that are evenly spaced.
+    boolean even = form == Form.IN_PLACE && w.data.binding.isLinear(nAxis);
+    int located = even ? 2 : rows;
+    Object memory = stage(worker, w, nAxis, step.column + j, located, form, worker.wBlock, starts);
+    toBytes(w.slot(), starts, located);
+    long stride = even && rows > 1 ? starts[1] - starts[0] : RowProducts.LISTED;
+    float[] sides = sides(worker, step.column + j, rows);
     float[] x = worker.xBlock.floats(0);
-    int count = Axes.roundUp(step.depth, loops.granule());
-    for (int r = from, left = Math.ceilDiv(to - from, loops.vectors()); left > 0; left--) {
-      int vectors = Math.ceilDiv(to - r, left);
+
+    boolean keeps = keeps(step);
+    RowProducts loops = keeps ? requireNonNull(keeping) : products;
+    RowProducts next = keeps ? kept : later;
+    int passes = 1 + Math.ceilDiv(Math.max(0, step.rows - vectors()), next.vectors());
+    for (int r = 0; passes > 0; passes--, loops = next) {
+      int vectors = Math.min(loops.vectors(), Math.ceilDiv(step.rows - r, passes));
       for (int v = 0; v < vectors; v++) {
-        resume(worker, v, (r + v) * step.pitch + column, rows);
+        resume(worker, v, (r + v) * step.pitch + j, rows);
       }
+      int count = Axes.roundUp(step.depth, loops.granule());
       loops.multiply(
-          x,
-          xAt + r * PITCH,
-          vectors,
-          memory,
-          worker.starts,
-          stride,
-          rows,
-          count,
-          sides,
-          worker.results);
+          x, xAt + r * PITCH, vectors, memory, starts, stride, rows, count, sides, worker.results);
       for (int v = 0; v < vectors; v++, r++) {
-        combine(worker, r, v, r * step.pitch + column, rows);
+        combine(worker, r, v, r * step.pitch + j, rows);
+      }
+      if (keeps) {
+        memory = x;
+        starts[0] = (long) (xAt - Kept.WORDS) * Float.BYTES;
+        stride = Kept.PITCH * Float.BYTES;
       }
     }
   }

@@ -8,7 +8,6 @@ import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Floats;
 import io.github.narrowcast.tile.RowProducts;
-import io.github.narrowcast.x86.Machine.AtEachLevel;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -19,6 +18,8 @@ import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FloatRowsTest {
   private static final List<DType> DTYPES =
@@ -60,7 +61,8 @@ class FloatRowsTest {
   }
 
   /** Subnormals, infinities and NaN among them, at every place in a row. */
-  @AtEachLevel
+  @ParameterizedTest
+  @EnumSource(names = {"AVX2", "AVX512_VNNI", "AVX512_BF16"})
   void everyNarrowCodeKeepsItsValue(Level level) {
     for (DType dtype : DTYPES.subList(1, DTYPES.size())) {
       RowProducts products = Machine.loops(level).rowProducts(new Floats(dtype, null, 0, false));
@@ -86,7 +88,8 @@ class FloatRowsTest {
     }
   }
 
-  @AtEachLevel
+  @ParameterizedTest
+  @EnumSource(names = {"AVX2", "AVX512_VNNI", "AVX512_BF16"})
   void everyLengthBetweenGuardPages(Level level) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment page = Machine.guardedPage(arena);
@@ -111,7 +114,8 @@ class FloatRowsTest {
     }
   }
 
-  @AtEachLevel
+  @ParameterizedTest
+  @EnumSource(names = {"AVX2", "AVX512_VNNI", "AVX512_BF16"})
   void theLongestRowsInEachKindOfArray(Level level) {
     MemorySegment bytes = MemorySegment.ofArray(moderate(4 * 4096 + 8));
     List<Object> arrays =

@@ -47,9 +47,15 @@ final class ByteTables {
 
   private int[] table(DType dtype, int b, int firstCode) {
     int[] bytes = new int[Simd.LINE];
-    Arrays.setAll(
-        bytes, i -> Float.floatToIntBits(Codes.toFloat(dtype, firstCode + i)) >> (16 + 8 * b));
+    Arrays.setAll(bytes, i -> bits(dtype, firstCode + i) >> (16 + 8 * b));
     return simd.repeated(bytes);
+  }
+
+  /** A NaN keeps its mantissa, as it does when {@link Widener} goes through f16. */
+  private static int bits(DType dtype, int code) {
+    float value = Codes.toFloat(dtype, code);
+    int mantissa = code << -dtype.mantissaBits() >>> 9;
+    return Float.floatToIntBits(value) | (Float.isNaN(value) ? mantissa : 0);
   }
 
   /** Looks up the codes in a row's first register, and leaves their bytes in the other two. */

@@ -41,10 +41,10 @@ final class FloatRowsLoop extends RowsLoop {
     groups =
         sides != null && widener.table != null && layout.group() == 16 ? sides.groupsOf(8) : null;
 
-    // Two vectors need four rows to hide the wait for a sum, even if those take turns at widening.
+    // With 16 registers, four rows that take turns at widening hide the wait for a sum.
     int held = keeps && !simd.target.isWide() ? 2 : batch(results + widener.registers());
     values = simd.vectors(held, widener.registers());
-    int batch = keeps ? held : batch(results);
+    int batch = keeps || simd.target.isWide() ? held : batch(results);
     sums = simd.vectors(results, batch);
   }
 

@@ -104,19 +104,19 @@ final class AcceleratedStreams {
    * result, and has no counterpart to the bf16 tile.
    */
   private long mostRows(long depth) {
-
     if (plan.sequential) {
       return Platform.MANY_REGISTERS ? 12 : 24;
     }
-    long least = (long) (1.5 * Math.sqrt((double) depth));
+    // Measured: for short sums, the two break even at about this many rows.
+    long even = (long) (1.5 * Math.sqrt((double) depth));
     if (x.quantized) {
-      return Math.min(least, 96);
+      return Math.min(even, 96);
     }
     if (plan.multipliesBytes()) {
-      return mostRowsOfBytes(depth, least);
+      return mostRowsOfBytes(depth, even);
     }
     if (hasBf16Tile()) {
-      return w.dtype == DType.BF16 ? Math.clamp(depth / 64, 8, 16) : Math.min(least, 24);
+      return w.dtype == DType.BF16 ? Math.clamp(depth / 64, 8, 16) : Math.min(even, 24);
     }
     // The stream multiplies two shorts at a time, and the tile one.
     if (w.dtype == DType.I16 && depth >= 128) {
@@ -124,17 +124,17 @@ final class AcceleratedStreams {
     }
     boolean laidAsStored =
         w.format == null && w.dtype.bits() == Integer.SIZE && Platform.MANY_REGISTERS;
-    return laidAsStored ? Math.min(least, 64) : Math.min(Math.max(least, depth / 8), 128);
+    return laidAsStored ? Math.min(even, 64) : Math.min(Math.max(even, depth / 8), 128);
   }
 
-  private long mostRowsOfBytes(long depth, long least) {
+  private long mostRowsOfBytes(long depth, long even) {
     if (!w.isNibbles()) {
       return Math.clamp(depth / 32, 8, accelerator.multipliesBytes() ? 24 : 48);
     }
     // Without a product of bytes, only the tile keeps sums of nibbles in shorts.
     return accelerator.multipliesBytes()
-        ? Math.min(Math.max(least, depth / 24), 160)
-        : Math.min(least, 24);
+        ? Math.min(Math.max(even, depth / 24), 160)
+        : Math.min(even, 24);
   }
 
   /**

@@ -1,10 +1,9 @@
 package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
+import static io.github.narrowcast.engine.PanelWriter.SLAB_ROWS;
 
-import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.Tile;
-import io.github.narrowcast.tile.Transposes;
 
 /**
  * The schedule for many rows. For each stretch of k it lays w out in panels that fill half the
@@ -14,14 +13,13 @@ final class Blocked implements Schedule {
   /** The most rows of x that are read, multiplied and finished together. */
   static final int BLOCK_ROWS = Grid.ROW_GRANULE;
 
-  /** Rows of words are transposed or spread over panels this many at a time. */
-  private static final int SLAB_ROWS = 16;
-
   final Panels panels;
+  final PanelWriter writer;
   private final Tile tile;
 
   Blocked(Panels panels) {
     this.panels = panels;
+    this.writer = new PanelWriter(panels);
     this.tile = panels.tile;
   }
 
@@ -86,7 +84,7 @@ final class Blocked implements Schedule {
             int words = panels.wWords(step.depth) * pitch;
             float[] out = worker.wBlock.floats(words);
             block.wAt = worker.lineStart(out);
-            packW(worker, out, block.wAt, worker.columnNotes.floats(0), 0);
+            writer.write(worker, out, block.wAt, worker.columnNotes.floats(0), 0);
           }
           for (int i = 0; i < rows; i += blockRows) {
             step.row = row + i;
@@ -166,88 +164,6 @@ final class Blocked implements Schedule {
       }
     } else {
       panels.readAlong(worker, x, grid.mAxis, step.row, step.rows, out, words);
-    }
-  }
-
-  /** Lays the step's columns of w out as panels, back to back, with zeros past the last column. */
-  void packW(Worker worker, float[] out, int at, float[] notes, int notesAt) {
-    Grid grid = worker.grid;
-    Step step = worker.step;
-    Operand w = worker.w();
-    int width = tile.columns();
-    int words = panels.wWords(step.depth);
-    int panelWords = words * width;
-    int count = Math.ceilDiv(step.columns, width);
-    if (panels instanceof WordPanels across && w.liesAcross(grid.nAxis, grid.kAxis)) {
-      float[] slab = worker.slab.floats(SLAB_ROWS * step.pitch);
-      for (int s = 0; s < words; s += SLAB_ROWS) {
-        int rows = Math.min(SLAB_ROWS, words - s);
-        across.readAcross(
-            worker, w, grid.nAxis, step.column, step.columns, s, rows, slab, step.pitch);
-        for (int p = 0; p < count; p++) {
-          int to = at + p * panelWords + s * width;
-          RUNS.copy(slab, p * width, step.pitch, rows, width, out, to);
-        }
-      }
-    } else {
-      for (int j = 0, most = Math.min(SLAB_ROWS, width); j < step.columns; j += most) {
-        transposeW(
-            worker,
-            j,
-            Math.min(most, step.columns - j),
-            out,
-            at + j / width * panelWords + j % width);
-      }
-    }
-    int used = step.columns - (count - 1) * width;
-    if (used < width) {
-      RUNS.clearColumns(out, at + (count - 1) * panelWords, words, width, used);
-    }
-    for (int p = 0; p < count; p++) {
-      panels.noteW(worker, out, at + p * panelWords, notes, notesAt + p * width);
-    }
-  }
-
-  /** Lays out some rows of w that lie along k, from the step's row {@code j} on. */
-  private void transposeW(Worker worker, int j, int rows, float[] out, int at) {
-    Grid grid = worker.grid;
-    Step step = worker.step;
-    Operand w = worker.w();
-    int width = tile.columns();
-    int words = panels.wWords(step.depth);
-    Accelerator accelerator = Acceleration.active();
-    Transposes transposes =
-        accelerator != null
-                && rows == Transposes.ROWS
-                && words * Float.BYTES > Transposes.LEAST_BYTES
-            ? accelerator.transposes()
-            : null;
-    Binding stored = w.data.binding;
-    if (transposes != null
-        && panels.takesStored(w)
-        && stored.isLinear(grid.nAxis)
-        && w.data.isDirect(true, 0, w.stride(grid.kAxis))) {
-      int unit = stored.unitBytes();
-      long start = unit * w.data.index(grid.nAxis, step.column + j, grid.kAxis, step.k);
-      boolean flips = panels.flips(worker, w) != 0;
-      transposes.transpose(
-          stored.memory,
-          start,
-          unit * w.stride(grid.nAxis),
-          unit * step.depth,
-          flips,
-          out,
-          at,
-          width);
-      return;
-    }
-    float[] slab = worker.slab.floats(rows * words);
-    panels.readAlong(worker, w, grid.nAxis, step.column + j, rows, slab, words);
-    if (transposes != null) {
-      int bytes = words * Float.BYTES;
-      transposes.transpose(slab, 0, bytes, bytes, false, out, at, width);
-    } else {
-      RUNS.transpose(slab, 0, words, rows, words, out, at, width, worker.staging);
     }
   }
 }

@@ -114,7 +114,7 @@ final class Packer {
         step.depth = (int) Math.min(kind.depth, k - step.k);
         step.first = step.k == 0;
         int at = panels.at(p) + kind.wWords((int) step.k) * width;
-        schedule.packW(worker, panels.array(p), at, panels.notes(), column);
+        schedule.writer.write(worker, panels.array(p), at, panels.notes(), column);
       }
     }
     return panels;

@@ -197,11 +197,9 @@ final class Assembler implements CodeWriter {
     emit(Code.PREFETCHT0_M8, line);
   }
 
-  /** Hints at a run of memory for the second-level cache, which can wait for more lines at once. */
-  void prefetchFar(Mem start, int bytes) {
-    for (int at = 0; at < bytes; at += Simd.LINE) {
-      emit(Code.PREFETCHT1_M8, start.plus(at));
-    }
+  /** Likewise for the second-level cache, which can wait for more lines at once. */
+  void prefetchFar(Mem line) {
+    emit(Code.PREFETCHT1_M8, line);
   }
 
   /** Jumps forward if the condition holds, to where {@link #land} is given the result. */

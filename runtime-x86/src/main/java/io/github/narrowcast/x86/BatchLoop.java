@@ -31,7 +31,7 @@ abstract class BatchLoop {
     this.simd = simd;
     this.asm = simd.asm;
     this.vectors = vectors;
-    list = new RowList(asm);
+    list = new RowList(simd);
     x = asm.number(0);
     offset = asm.number(4);
     results = asm.number(5);

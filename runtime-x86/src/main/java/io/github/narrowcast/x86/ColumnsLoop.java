@@ -55,7 +55,7 @@ abstract class ColumnsLoop {
 
   /** Fetches the same bytes of the next sweep, and moves RAX on to the next row. */
   final void nextRow(int bytes) {
-    asm.prefetchFar(RAX.at(sweep, 1), bytes);
+    simd.prefetchFar(RAX.at(sweep, 1), bytes);
     asm.add(RAX, stride);
   }
 

@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the processor can run, and which registers the operating system saves.
  *
- * @param basic ECX of CPUID leaf 1
+ * @param signature EAX of CPUID leaf 1
+ * @param basic ECX of leaf 1
  * @param extendedB EBX of leaf 7
  * @param extendedC ECX of leaf 7
  * @param later EAX of leaf 7, subleaf 1
  * @param savedState XCR0, as XGETBV reads it
  */
-record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
+record Cpu(int signature, int basic, int extendedB, int extendedC, int later, int savedState) {
   private static final int OSXSAVE = 1 << 27;
   private static final int FMA_AVX_F16C_OSXSAVE = 1 << 12 | 1 << 28 | 1 << 29 | OSXSAVE;
   private static final int AVX2 = 1 << 5;
@@ -32,14 +33,15 @@ record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
   private static final int AVX512_BF16 = 1 << 5;
   private static final int YMM_STATE = 0b110;
   private static final int ZMM_STATE = 0b1110_0110;
+  private static final int ZEN_5_FAMILY = 26;
 
   /** Asks the processor that this JVM runs on. */
   static Cpu probe() {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment answers = arena.allocate(5 * Long.BYTES);
+      MemorySegment answers = arena.allocate(6 * Long.BYTES);
       NativeCode.call(NativeCode.install(probeCode()), answers.address());
       int[] words = answers.toArray(ValueLayout.JAVA_INT_UNALIGNED);
-      return new Cpu(words[0], words[2], words[4], words[6], words[8]);
+      return new Cpu(words[10], words[0], words[2], words[4], words[6], words[8]);
     }
   }
 
@@ -56,14 +58,20 @@ record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
             && has(extendedC, AVX512_VNNI)
             && has(savedState, ZMM_STATE);
     boolean vex = has(later, AVX_VNNI);
+    boolean near = family() >= ZEN_5_FAMILY;
     if (evex && cap.atLeast(Level.AVX512_VNNI)) {
       boolean all = has(later, AVX512_BF16) && has(extendedC, AVX512_VBMI);
-      return new Target(all ? cap : Level.AVX512_VNNI, true);
+      return new Target(all ? cap : Level.AVX512_VNNI, true, near);
     }
     if ((vex || evex) && cap.atLeast(Level.AVX_VNNI)) {
-      return new Target(Level.AVX_VNNI, !vex);
+      return new Target(Level.AVX_VNNI, !vex, near);
     }
-    return new Target(Level.AVX2, false);
+    return new Target(Level.AVX2, false, near);
+  }
+
+  /** The extended field is zero unless the basic one is full. */
+  int family() {
+    return (signature >> 8 & 0xF) + (signature >> 20 & 0xFF);
   }
 
   private static boolean has(int register, int bits) {
@@ -76,6 +84,7 @@ record Cpu(int basic, int extendedB, int extendedC, int later, int savedState) {
     Reg answers = asm.number(0);
 
     cpuid(asm, 1, 0);
+    asm.store(answers.at(40), RAX);
     asm.store(answers.at(0), RCX);
     asm.and(RCX, OSXSAVE);
     int noXgetbv = asm.skipIf(RCX, Condition.EQUAL, 0);

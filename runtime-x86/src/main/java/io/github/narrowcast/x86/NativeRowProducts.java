@@ -106,7 +106,7 @@ final class NativeRowProducts implements RowProducts {
               (simd, vectors, _) -> new KeptRowsLoop(simd, kept, vectors).write());
       case RowLayout.Sequential sequential ->
           new NativeRowProducts(
-              SequentialRowsLoop.TARGET,
+              target.narrowed(),
               layout,
               keeps,
               (int) sequential.storage().length((long) SequentialRowsLoop.STEP),

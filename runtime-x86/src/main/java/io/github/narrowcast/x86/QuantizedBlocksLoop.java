@@ -70,7 +70,7 @@ final class QuantizedBlocksLoop {
     this.asm = simd.asm;
     this.layout = layout;
     batch = simd.target.vectorBytes() / RowWindows.BYTES;
-    list = new RowList(asm);
+    list = new RowList(simd);
     xAt = asm.number(0);
     notesAt = asm.number(1);
     x = simd.vector();

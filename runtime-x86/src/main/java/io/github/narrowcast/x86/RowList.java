@@ -19,6 +19,7 @@ final class RowList {
   /** How many rows ahead of the loads the fetching runs; long ones would overflow L1. */
   private static final int ROWS_AHEAD = 8;
 
+  private final Simd simd;
   private final Assembler asm;
 
   // The stack: two numbers, and the address of each row.
@@ -26,8 +27,9 @@ final class RowList {
   private final Mem endOfRows;
   private final Mem addresses;
 
-  RowList(Assembler asm) {
-    this.asm = asm;
+  RowList(Simd simd) {
+    this.simd = simd;
+    this.asm = simd.asm;
     bytes = asm.locals();
     endOfRows = bytes.plus(Long.BYTES);
     addresses = endOfRows.plus(Long.BYTES);
@@ -93,7 +95,7 @@ final class RowList {
   /** Fetches some bytes of each row, from an offset on. */
   void fetch(Reg[] rows, Reg offset, int count) {
     for (Reg row : rows) {
-      asm.prefetchFar(row.at(offset, 1), count);
+      simd.prefetchFar(row.at(offset, 1), count);
     }
   }
 

@@ -10,9 +10,6 @@ import io.github.narrowcast.x86.Operand.Reg;
 
 /** Writes a {@link BatchLoop} that reads rows a whole register at a time, and then their tails. */
 abstract class RowsLoop extends BatchLoop {
-  /** The bytes by which {@link #fetchNear} runs ahead. */
-  private static final int NEAR = 1024;
-
   final RowTail tail;
 
   /** The bytes of a row that fill whole registers. */
@@ -37,7 +34,8 @@ abstract class RowsLoop extends BatchLoop {
   @Override
   final void sweep(Reg[] rows, Reg[] ahead) {
     asm.move(offset, 0);
-    if (vectors > 2 && !simd.target.isWide()) {
+    boolean near = simd.target.fetchesNear() || (vectors > 2 && !simd.target.isWide());
+    if (near && ahead.length > 0) {
       fetchNear(rows, ahead);
     }
     int noWholeVector = asm.skipIf(whole, Condition.EQUAL, 0);
@@ -55,20 +53,21 @@ abstract class RowsLoop extends BatchLoop {
 
   /**
    * Takes the start of long rows, fetching from their own ends, and then has the start of the next
-   * batch fetched. On Zen 3 every hint fills the first-level cache, and rows further ahead would
-   * push the vectors out of it.
+   * batch fetched. Where hints fill the first-level cache, as every kind does on Zen 3, rows
+   * further ahead would push the vectors out of it.
    */
   private void fetchNear(Reg[] rows, Reg[] ahead) {
-    int isShort = asm.skipIf(whole, Condition.BELOW, NEAR + 2 * Simd.LINE);
+    int distance = simd.target.fetchesNear() ? 1536 : 1024;
+    int isShort = asm.skipIf(whole, Condition.BELOW, distance + 2 * Simd.LINE);
     int loop = asm.loop();
     for (Reg row : rows) {
-      asm.prefetch(row.at(offset, 1).plus(NEAR));
+      asm.prefetch(row.at(offset, 1).plus(distance));
     }
     for (int done = 0; done < Simd.LINE; done += simd.target.vectorBytes()) {
       step(rows, /* inTail= */ false);
       asm.add(offset, simd.target.vectorBytes());
     }
-    asm.address(RAX, offset.at(NEAR));
+    asm.address(RAX, offset.at(distance));
     asm.repeatIf(loop, RAX, Condition.BELOW, whole);
     for (int r = 0; r < rows.length; r++) {
       asm.move(ahead[r], list.address(asm.number(2), rows.length + r));

@@ -12,12 +12,10 @@ import io.github.narrowcast.x86.Operand.Reg;
 
 /**
  * Writes the row products of a {@link RowLayout.Sequential}. Sixteen bytes of eight rows are
- * transposed at a time, so that a lane is a row.
+ * transposed at a time, so that a lane is a row. It needs a {@link Target#narrowed} target: wider
+ * registers would only read more rows at once, which the caches follow badly.
  */
 final class SequentialRowsLoop {
-  /** Wider registers would only read more rows at once, which the caches follow badly. */
-  static final Target TARGET = new Target(Level.AVX2, false);
-
   /** The bytes of a row in a step. */
   static final int STEP = 16;
 
@@ -44,7 +42,7 @@ final class SequentialRowsLoop {
     asm = simd.asm;
     dtype = layout.storage();
     multiplier = Multiplier.of(simd, Word.SEQUENTIAL_FLOATS);
-    list = new RowList(asm);
+    list = new RowList(simd);
     x = asm.number(0);
     row = asm.number(2);
     offset = asm.number(4);
@@ -71,7 +69,7 @@ final class SequentialRowsLoop {
         offset,
         STEP,
         () -> {
-          asm.prefetchFar(ahead.at(0), LANES * STEP);
+          simd.prefetchFar(ahead.at(0), LANES * STEP);
           asm.add(ahead, LANES * STEP);
           load();
           addWords();

@@ -241,6 +241,17 @@ final class Simd {
     }
   }
 
+  /** Likewise for a run that may be in no cache, and is not needed soon. */
+  void prefetchFar(Mem start, int bytes) {
+    if (target.fetchesNear()) {
+      prefetch(start, bytes);
+      return;
+    }
+    for (int at = 0; at < bytes; at += LINE) {
+      asm.prefetchFar(start.plus(at));
+    }
+  }
+
   /**
    * Adds neighbouring words. Each 128 bits of {@code a} become the two sums from {@code a} and then
    * the two from {@code b}.

@@ -156,7 +156,7 @@ abstract class TileLoop {
     }
     // One row reads each panel once, from far away; the second-level cache takes more misses at a
     // time.
-    asm.prefetchFar(b(word, 0).plus(B_FAR_AHEAD), bytes);
+    simd.prefetchFar(b(word, 0).plus(B_FAR_AHEAD), bytes);
   }
 
   /** Fetches the part of C that lies under the next panel, which the next call usually wants. */

@@ -35,19 +35,26 @@ class CpuTest {
   })
   void choosesTheBestLevelUnderTheCap(
       String name, int basic, long b, int c, int later, int state, String cap, String expected) {
-    Cpu cpu = new Cpu(basic, (int) b, c, later, state);
+    Cpu cpu = new Cpu(0, basic, (int) b, c, later, state);
     assertEquals(expected, String.valueOf(cpu.best(Level.cap(cap))), name);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "Sapphire Rapids, 0x000806F8, false",
+    "Zen 4,           0x00A10F11, false",
+    "Zen 5,           0x00B00F21, true"
+  })
+  void fetchesAsSuitsTheFamily(String name, int signature, boolean near) {
+    Cpu cpu = new Cpu(signature, 0x38001000, 0xC0030020, 0x802, 0x30, 0xE7);
+    assertEquals(new Target(Level.AVX512_BF16, true, near), cpu.best(Level.AVX512_BF16), name);
   }
 
   @Test
   void agreesWithTheKernel() throws IOException {
     Machine.assumeLinuxX86();
-    List<String> flags =
-        Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
-            .filter(line -> line.startsWith("flags"))
-            .map(line -> List.of(line.split(" ")))
-            .findFirst()
-            .orElseThrow();
+    assertEquals(Integer.parseInt(cpuInfo("cpu family").getLast()), Cpu.probe().family());
+    List<String> flags = cpuInfo("flags");
     String expected = "null";
     if (flags.contains("avx512_vnni")) {
       expected =
@@ -56,5 +63,13 @@ class CpuTest {
       expected = flags.contains("avx_vnni") ? "avx-vnni" : "avx2";
     }
     assertEquals(expected, String.valueOf(Cpu.probe().best(Level.AVX512_BF16)));
+  }
+
+  private static List<String> cpuInfo(String key) throws IOException {
+    return Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
+        .filter(line -> line.startsWith(key))
+        .map(line -> List.of(line.split(" ")))
+        .findFirst()
+        .orElseThrow();
   }
 }

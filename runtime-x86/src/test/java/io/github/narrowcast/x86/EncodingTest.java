@@ -23,11 +23,11 @@ import org.junit.jupiter.api.Test;
 
 /** Decodes every routine, which needs no processor that can run it. */
 class EncodingTest {
-  private static final Target VEX_VNNI = new Target(Level.AVX_VNNI, false);
+  private static final Target VEX_VNNI = new Target(Level.AVX_VNNI, false, false);
 
   @Test
   void avx2NeedsNothingNewer() {
-    assertEquals(Set.of(), featuresBeyondAvx2(new Target(Level.AVX2, false)));
+    assertEquals(Set.of(), featuresBeyondAvx2(new Target(Level.AVX2, false, false)));
   }
 
   @Test
@@ -43,14 +43,14 @@ class EncodingTest {
             CpuidFeature.AVX512BW,
             CpuidFeature.AVX512VL,
             CpuidFeature.AVX512_VNNI),
-        featuresBeyondAvx2(new Target(Level.AVX512_VNNI, true)));
+        featuresBeyondAvx2(new Target(Level.AVX512_VNNI, true, false)));
   }
 
   /** So running either encoding tests the other. */
   @Test
   void bothEncodingsOfAvxVnniAreTheSameProgram() {
     List<Routine> vex = routines(VEX_VNNI);
-    List<Routine> evex = routines(new Target(Level.AVX_VNNI, true));
+    List<Routine> evex = routines(new Target(Level.AVX_VNNI, true, false));
     for (int i = 0; i < vex.size(); i++) {
       assertEquals(listing(evex.get(i)), listing(vex.get(i)));
     }

@@ -1,6 +1,8 @@
 package io.github.narrowcast.conformance;
 
 import static io.github.narrowcast.DType.F32;
+import static io.github.narrowcast.DType.F4E2M1;
+import static io.github.narrowcast.DType.F8E4M3;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.narrowcast.Format;
@@ -8,16 +10,45 @@ import io.github.narrowcast.Packed;
 import io.github.narrowcast.conformance.reference.Bits;
 import io.github.narrowcast.conformance.reference.Blocks;
 import io.github.narrowcast.conformance.reference.Interval;
+import io.github.narrowcast.dsl.Contract;
+import io.github.narrowcast.dsl.In;
+import io.github.narrowcast.dsl.Kernels;
+import io.github.narrowcast.dsl.Out;
+import io.github.narrowcast.dsl.Scale;
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** With {@code quantize = Q8_0}, a product is that of dequantize(quantize(x)), whatever x holds. */
 class QuantizedActivationsTest {
   private static final int N = 67;
   private static final int K = 1184;
+
+  @Kernels
+  interface TwoScales {
+    @Contract("k,nk->n")
+    void multiplied(
+        @In(value = F32, quantize = Format.Q8_0) float[] x,
+        @In(F4E2M1) byte[] w,
+        @Scale(value = "w", axes = "nk", block = 16, dtype = F8E4M3) byte[] scales,
+        @Scale("w") float factor,
+        @Out(F32) float[] y,
+        int n,
+        int k);
+
+    @Contract("k,nk->n")
+    void divided(
+        @In(value = F32, quantize = Format.Q8_0) float[] x,
+        @In(F4E2M1) byte[] w,
+        @Scale(value = "w", axes = "nk", block = 16, dtype = F8E4M3) byte[] scales,
+        @Scale(value = "w", divide = true) float divisor,
+        @Out(F32) float[] y,
+        int n,
+        int k);
+  }
 
   private final Layers layers = new LayersImpl();
 
@@ -74,6 +105,29 @@ class QuantizedActivationsTest {
         assertEquals(sums[i], inPlace[i], error, "in place, m = " + m);
         assertEquals(sums[i], fromPacked[i], error, "packed, m = " + m);
       }
+    }
+  }
+
+  /** The last factor would overflow if it met a sum before the scales did. */
+  @ParameterizedTest
+  @ValueSource(floats = {0x1p-40f, -0.25f, 0x1p126f})
+  void aFactorForTheWholeTensor(float factor) {
+    byte[] w = Data.randomBytes(N * K / 2, 3);
+    byte[] scales = (byte[]) Data.encode(F8E4M3, N * K / 16, group -> (1 + group % 3) * 0x1p-9);
+    double[] weights = Data.decode(F4E2M1, w);
+    Arrays.setAll(weights, i -> weights[i] * (1 + i / 16 % 3) * 0x1p-9 * factor);
+    float[] x = Data.floats(K, Data.gaussian(4));
+    double[] rounded = Data.decode(F32, Blocks.throughQ8(x));
+    double[] sums = Data.product(rounded, weights, K);
+    double[] magnitudes = Data.product(absolute(rounded), absolute(weights), K);
+    TwoScales kernels = new QuantizedActivationsTest_TwoScalesImpl();
+    float[] multiplied = new float[N];
+    float[] divided = new float[N];
+    kernels.multiplied(x, w, scales, factor, multiplied, N, K);
+    kernels.divided(x, w, scales, 1 / factor, divided, N, K);
+    for (int i = 0; i < N; i++) {
+      assertEquals(sums[i], multiplied[i], Interval.sumError(K, magnitudes[i]));
+      assertEquals(sums[i], divided[i], Interval.sumError(K, magnitudes[i]));
     }
   }
 

@@ -53,6 +53,7 @@ final class Assembler implements CodeWriter {
   /** How two unsigned numbers compare. */
   enum Condition {
     EQUAL(Code.JE_REL32_64),
+    NOT_EQUAL(Code.JNE_REL32_64),
     BELOW(Code.JB_REL32_64),
     NOT_BELOW(Code.JAE_REL32_64);
 

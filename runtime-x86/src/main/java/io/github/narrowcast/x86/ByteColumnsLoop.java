@@ -11,7 +11,7 @@ import java.util.Arrays;
  * Writes the column products of bytes. Each four rows are interleaved into words, as a panel would
  * have them.
  */
-final class ByteColumnsLoop extends ColumnsLoop {
+final class ByteColumnsLoop extends SweepLoop {
   private static final int FOUR = 4;
 
   private final RowLayout.Bytes layout;

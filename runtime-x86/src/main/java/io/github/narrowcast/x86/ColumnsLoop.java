@@ -8,38 +8,50 @@ import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 
 /**
- * Writes the column products. A sweep takes as many rows as the registers hold across all columns,
- * a few registers of sums at a time, and they meet every vector.
+ * Writes a routine of {@link ColumnProducts}: weights are held in registers, a lane for each
+ * column, while they meet every vector.
  *
  * <p>The pointers are x, the sums and the memory. The numbers are the offset of x, the start and
- * stride of the rows, and the offset and pitch of the sums, all in bytes, and then {@link #counts}.
+ * stride of the memory, and the offset and pitch of the sums, all in bytes, and then {@link
+ * #counts}.
  */
 abstract class ColumnsLoop {
   private static final int FIELD = 20;
 
   final Simd simd;
   final Assembler asm;
+  final Reg x;
+  final Reg start;
+  final Reg stride;
+  final Reg columns;
+  final Reg depth;
 
-  private final Reg x;
-  private final Reg firstRow;
-  private final Reg stride;
+  /** The first of the columns that are held. */
+  final Reg column;
+
   private final Reg sums;
   private final Reg pitch;
-  private final Reg column;
-
-  /** The bytes from a row to the one that takes its place in the next sweep. */
-  private final Reg sweep;
+  private final Reg vectors;
+  private final Reg left;
+  private final Reg xAt;
 
   ColumnsLoop(Simd simd) {
     this.simd = simd;
     this.asm = simd.asm;
     x = asm.number(0);
-    firstRow = asm.number(1);
+    start = asm.number(1);
     stride = asm.number(2);
     sums = asm.number(3);
     pitch = asm.number(4);
+    vectors = asm.number(5);
+    columns = asm.takeField(vectors, FIELD);
+    depth = asm.takeField(vectors, FIELD);
     column = asm.register();
-    sweep = asm.register();
+    left = asm.register();
+    xAt = asm.register();
+    asm.add(x, asm.pointer(0));
+    asm.add(sums, asm.pointer(1));
+    asm.add(start, asm.pointer(2));
   }
 
   /** Three counts in one number, as there are only six. */
@@ -47,56 +59,13 @@ abstract class ColumnsLoop {
     return ((long) vectors << FIELD | depth) << FIELD | columns;
   }
 
-  /** Loads a step of each row of a sweep, the first at RAX; see {@link #nextRow}. */
-  abstract void load();
-
-  /** Adds the rows, times the sweep's terms of one vector, to its sums. */
+  /** Adds the weights that are held, times some terms of one vector, to its sums. */
   abstract void multiply(Mem terms, Mem sums);
 
-  /** Fetches the same bytes of the next sweep, and moves RAX on to the next row. */
-  final void nextRow(int bytes) {
-    simd.prefetchFar(RAX.at(sweep, 1), bytes);
-    asm.add(RAX, stride);
-  }
-
-  /**
-   * Writes the routine.
-   *
-   * @param rows in a sweep
-   * @param step the columns that are taken at a time
-   * @param unit the bytes in an element of a row
-   * @param xUnit the bytes in a term of x
-   */
-  final void write(int rows, int step, int unit, int xUnit) {
-    Reg vectors = asm.number(5);
-    Reg columns = asm.takeField(vectors, FIELD);
-    Reg depth = asm.takeField(vectors, FIELD);
-    asm.add(x, asm.pointer(0));
-    asm.add(sums, asm.pointer(1));
-    asm.add(firstRow, asm.pointer(2));
-    asm.move(sweep, 0);
-    for (int r = 0; r < rows; r++) {
-      asm.add(sweep, stride);
-    }
-    int sweeps = asm.loop();
-    asm.move(column, 0);
-    int across = asm.loop();
-    asm.address(RAX, firstRow.at(column, unit));
-    load();
-    eachVector(vectors);
-    asm.add(column, step);
-    asm.repeatIf(across, column, Condition.BELOW, columns);
-    asm.add(firstRow, sweep);
-    asm.add(x, rows * xUnit);
-    asm.add(depth, -rows);
-    asm.repeatIf(sweeps, depth, Condition.NOT_BELOW, rows);
-  }
-
-  private void eachVector(Reg vectors) {
-    Reg left = asm.register();
-    Reg xAt = asm.register();
+  /** Does so for each vector, given the terms of the first. */
+  final void eachVector(Mem terms) {
     asm.move(left, vectors);
-    asm.move(xAt, x);
+    asm.address(xAt, terms);
     asm.address(RAX, sums.at(column, Float.BYTES));
     int loop = asm.loop();
     multiply(xAt.at(0), RAX.at(0));

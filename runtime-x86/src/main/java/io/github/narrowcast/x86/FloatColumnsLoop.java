@@ -7,7 +7,7 @@ import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 
 /** Writes the column products of F32, BF16 and F16 rows, which are widened to f32 in order. */
-final class FloatColumnsLoop extends ColumnsLoop {
+final class FloatColumnsLoop extends SweepLoop {
   private final DType dtype;
   private final int unit;
   private final Reg[] totals;

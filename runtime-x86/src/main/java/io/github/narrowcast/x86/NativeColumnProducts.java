@@ -3,6 +3,7 @@ package io.github.narrowcast.x86;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of column products and calls their routine. */
 final class NativeColumnProducts implements ColumnProducts {
@@ -19,18 +20,35 @@ final class NativeColumnProducts implements ColumnProducts {
 
   private final int terms;
 
+  private final boolean isTransposed;
+  private final @Nullable NativeColumnProducts transposed;
+
+  private NativeColumnProducts(Routine routine) {
+    single = routine;
+    several = routine;
+    fewVectors = MAX_VECTORS;
+    unit = Byte.BYTES;
+    terms = Integer.BYTES;
+    isTransposed = true;
+    transposed = null;
+  }
+
   NativeColumnProducts(Target target, RowLayout layout) {
+    isTransposed = false;
     unit = (int) layout.storage().byteSize(layout.storage().blockLength());
     if (layout instanceof RowLayout.Bytes bytes && bytes.storage().bits() == Byte.SIZE) {
       terms = Integer.BYTES;
       fewVectors = target.isWide() ? 40 : target.hasVnni() ? 16 : 8;
       single = new Routine(target, simd -> new ByteColumnsLoop(simd, bytes, 8).write());
       several = new Routine(target, simd -> new ByteColumnsLoop(simd, bytes, ROW_GRANULE).write());
+      Routine shortRows = new Routine(target, simd -> new ShortRowsLoop(simd, bytes).write());
+      transposed = target.isWide() ? new NativeColumnProducts(shortRows) : null;
     } else if (layout instanceof RowLayout.Floats floats && unit > 1 && floats.metric() == null) {
       terms = 1;
       fewVectors = target.isWide() ? 48 : 16;
       single = new Routine(target, simd -> new FloatColumnsLoop(simd, floats.storage()).write());
       several = single;
+      transposed = null;
     } else {
       throw new IllegalArgumentException("layout is " + layout + ", which has no column loop");
     }
@@ -39,6 +57,11 @@ final class NativeColumnProducts implements ColumnProducts {
   @Override
   public int fewVectors() {
     return fewVectors;
+  }
+
+  @Override
+  public @Nullable NativeColumnProducts transposed() {
+    return transposed;
   }
 
   @Override
@@ -55,13 +78,16 @@ final class NativeColumnProducts implements ColumnProducts {
       int at,
       int pitch) {
     Checks.count("vectors", vectors, 1, MAX_VECTORS);
-    Checks.multiple("depth", depth, ROW_GRANULE, MAX_WORDS * terms);
+    Checks.multiple("depth", depth, isTransposed ? 1 : ROW_GRANULE, MAX_WORDS * terms);
     Checks.multiple("columns", columns, COLUMN_GRANULE, RowProducts.MAX_BYTES / (depth * unit));
     Checks.count("pitch", pitch, 0, Integer.MAX_VALUE);
     long length = NativeCall.byteSize(memory);
-    Checks.span("stride", stride, 0, length / (depth - 1));
-    Checks.span("memory", start, (depth - 1) * stride + (long) columns * unit, length);
-    Checks.span("x", xAt, (vectors - 1L) * PITCH + depth / terms, x.length);
+    int strides = (isTransposed ? columns : depth) - 1;
+    long bytes = (long) (isTransposed ? depth : columns) * unit;
+    Checks.span("stride", stride, 0, length / strides);
+    Checks.span("memory", start, strides * stride + bytes, length);
+    int padded = isTransposed ? depth + (-depth & (PADDING - 1)) : depth;
+    Checks.span("x", xAt, (vectors - 1L) * PITCH + padded / terms, x.length);
     Checks.span("sums", at, (vectors - 1L) * pitch + columns, sums.length);
     long counts = ColumnsLoop.counts(columns, depth, vectors);
     NativeCall.three(

@@ -19,12 +19,16 @@ final class RowList {
   /** How many rows ahead of the loads the fetching runs; long ones would overflow L1. */
   private static final int ROWS_AHEAD = 8;
 
+  /** How many bytes ahead it runs at least, if rows lie back to back. */
+  private static final int BYTES_AHEAD = 8192;
+
   private final Simd simd;
   private final Assembler asm;
 
-  // The stack: two numbers, and the address of each row.
+  // The stack: three numbers, and the address of each row.
   final Mem bytes;
   private final Mem endOfRows;
+  private final Mem lead;
   private final Mem addresses;
 
   RowList(Simd simd) {
@@ -32,7 +36,8 @@ final class RowList {
     this.asm = simd.asm;
     bytes = asm.locals();
     endOfRows = bytes.plus(Long.BYTES);
-    addresses = endOfRows.plus(Long.BYTES);
+    lead = endOfRows.plus(Long.BYTES);
+    addresses = lead.plus(Long.BYTES);
     asm.store(bytes, asm.number(3));
   }
 
@@ -48,7 +53,11 @@ final class RowList {
 
   /** Likewise, for the rows to fetch meanwhile. */
   Reg[] ahead(Reg row, int batch) {
-    return load(row, ROWS_AHEAD, batch);
+    Reg[] rows = load(row, ROWS_AHEAD, batch);
+    for (Reg later : rows) {
+      asm.add(later, lead);
+    }
+    return rows;
   }
 
   private Reg[] load(Reg row, int further, int batch) {
@@ -141,6 +150,7 @@ final class RowList {
     Reg row = asm.number(4);
     Reg step = asm.number(5);
     asm.store(endOfRows, rows);
+    measureLead(row, step);
     asm.move(row, 0);
     int listed = asm.skipIf(step, Condition.EQUAL, (int) RowProducts.LISTED);
     asm.move(RAX, asm.pointer(1));
@@ -166,6 +176,19 @@ final class RowList {
       asm.add(RAX, step);
       asm.store(address(row, r), RAX);
     }
+  }
+
+  /** Notes how far past {@link #ROWS_AHEAD} short rows are fetched. */
+  private void measureLead(Reg distance, Reg step) {
+    asm.move(distance, 0);
+    int apart = asm.skipIf(step, Condition.NOT_EQUAL, bytes);
+    int isLong = asm.skipIf(step, Condition.NOT_BELOW, BYTES_AHEAD / ROWS_AHEAD);
+    asm.subtract(distance, step);
+    asm.move(RAX, BYTES_AHEAD);
+    asm.address(distance, RAX.at(distance, ROWS_AHEAD));
+    asm.land(apart);
+    asm.land(isLong);
+    asm.store(lead, distance);
   }
 
   private void locate(Mem start, Reg lastStart) {

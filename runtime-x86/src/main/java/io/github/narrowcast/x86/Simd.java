@@ -303,6 +303,30 @@ final class Simd {
     op(Op.VSHUFPS, rows[3], scratch, spare, odds);
   }
 
+  /**
+   * Transposes a square of words, or at 512 bits two of eight side by side. The array is left with
+   * the register of each column, and the one that is then spare is returned.
+   */
+  Reg transpose(Reg[] rows, Reg spare) {
+    for (int distance = 1; distance < rows.length; distance *= 2) {
+      Op shuffle = distance < 4 ? Op.VSHUFPS : Op.SHUFFLE_128;
+      boolean halves = shuffle == Op.SHUFFLE_128 && !target.isWide();
+      for (int i = 0; i < rows.length; i++) {
+        if ((i & distance) == 0) {
+          // One register gets the even parts of both, words or 128 bits, and the other the odd
+          // ones.
+          Reg first = rows[i];
+          Reg second = rows[i + distance];
+          op(shuffle, spare, first, second, new Imm8(halves ? 0x20 : 0b10_00_10_00));
+          op(shuffle, second, first, second, new Imm8(halves ? 0x31 : 0b11_01_11_01));
+          rows[i] = spare;
+          spare = first;
+        }
+      }
+    }
+    return spare;
+  }
+
   void swapHalves(Reg to, Reg from) {
     op(Op.SHUFFLE_128, to, from, from, new Imm8(target.isWide() ? 0b01_00_11_10 : 1));
   }

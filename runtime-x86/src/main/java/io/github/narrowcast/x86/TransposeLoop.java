@@ -3,7 +3,6 @@ package io.github.narrowcast.x86;
 import static io.github.narrowcast.x86.Assembler.RAX;
 
 import io.github.narrowcast.x86.Assembler.Condition;
-import io.github.narrowcast.x86.Operand.Imm8;
 import io.github.narrowcast.x86.Operand.Reg;
 
 /**
@@ -77,25 +76,8 @@ final class TransposeLoop {
       } else {
         simd.op(Op.LOAD, row, RAX.at(0));
       }
-
       asm.add(RAX, stride);
     }
-    for (int distance = 1; distance < square.length; distance *= 2) {
-      for (int i = 0; i < square.length; i++) {
-        if ((i & distance) == 0) {
-          unzip(i, i + distance, distance < 4 ? Op.VSHUFPS : Op.SHUFFLE_128);
-        }
-      }
-    }
-  }
-
-  /** Gives one register the even parts of both, words or 128 bits, and the other the odd ones. */
-  private void unzip(int evens, int odds, Op shuffle) {
-    boolean halves = shuffle == Op.SHUFFLE_128 && !simd.target.isWide();
-    Reg first = square[evens];
-    simd.op(shuffle, spare, first, square[odds], new Imm8(halves ? 0x20 : 0b10_00_10_00));
-    simd.op(shuffle, square[odds], first, square[odds], new Imm8(halves ? 0x31 : 0b11_01_11_01));
-    square[evens] = spare;
-    spare = first;
+    spare = simd.transpose(square, spare);
   }
 }

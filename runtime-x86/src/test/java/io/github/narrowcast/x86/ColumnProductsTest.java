@@ -2,6 +2,7 @@ package io.github.narrowcast.x86;
 
 import static io.github.narrowcast.tile.ColumnProducts.PITCH;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.ColumnProducts;
@@ -43,6 +44,74 @@ class ColumnProductsTest {
         check(level, page, Machine.PAGE - 31 * 99 - 64, 99, 32, 64, vectors, Bytes.RANDOM);
       }
     }
+  }
+
+  @Test
+  void transposedRowsOfEveryLengthBetweenTwoGuards() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment page = Machine.guardedPage(arena);
+      byte[] array = Bytes.RANDOM.array(random, 128 * 200);
+      page.copyFrom(MemorySegment.ofArray(array).asSlice(0, Machine.PAGE));
+      for (int depth = 1; depth <= 100; depth++) {
+        int stride = Math.min(depth + depth % 3, 63);
+        checkTransposed(page, 0, stride, depth, 64, 1);
+        checkTransposed(page, Machine.PAGE - 63L * stride - depth, stride, depth, 64, 2);
+        checkTransposed(array, 1, 199, depth + 99, 128, 3);
+      }
+    }
+  }
+
+  @Test
+  void transposedRowsThatWouldLeaveAnArrayAreRefused() {
+    assertNull(Machine.loops(Level.AVX2).columnProducts(layouts().getFirst()).transposed());
+    ColumnProducts products = transposed(layouts().getFirst());
+    float[] x = new float[8];
+    byte[] rows = new byte[63 * 7 + 5];
+    float[] sums = new float[64];
+    products.multiply(x, 0, 1, rows, 0, 7, 5, 64, sums, 0, 0);
+    RefusalTest.refused(
+        "memory needs", () -> products.multiply(x, 0, 1, rows, 0, 7, 6, 64, sums, 0, 0));
+    RefusalTest.refused(
+        "stride needs", () -> products.multiply(x, 0, 1, rows, 0, 8, 5, 64, sums, 0, 0));
+    RefusalTest.refused(
+        "x needs 8", () -> products.multiply(x, 1, 1, rows, 0, 7, 5, 64, sums, 0, 0));
+    RefusalTest.refused(
+        "depth is", () -> products.multiply(x, 0, 1, rows, 0, 7, 0, 64, sums, 0, 0));
+  }
+
+  private static ColumnProducts transposed(RowLayout layout) {
+    return Machine.loops(Level.AVX512_VNNI).columnProducts(layout).transposed();
+  }
+
+  private void checkTransposed(
+      Object memory, long start, long stride, int depth, int columns, int vectors) {
+    int pitch = columns + 3;
+    for (RowLayout.Bytes layout : layouts()) {
+      float[] x = new float[1 + vectors * PITCH];
+      for (int v = 0; v < vectors; v++) {
+        MemorySegment.ofArray(x)
+            .asSlice((1 + (long) v * PITCH) * Float.BYTES)
+            .copyFrom(MemorySegment.ofArray(Bytes.RANDOM.array(random, depth)));
+      }
+      float[] sums = Bytes.RANDOM.words(random, 2 + vectors * pitch);
+      int[] expected = Bytes.bits(sums);
+      for (int v = 0; v < vectors; v++) {
+        for (int j = 0; j < columns; j++) {
+          for (int k = 0; k < depth; k++) {
+            int code = Vectors.code(Vectors.bytes(memory), start + j * stride, 8, k);
+            expected[2 + v * pitch + j] += term(layout, Bytes.at(x, 1 + v * PITCH, k), code);
+          }
+        }
+      }
+      transposed(layout)
+          .multiply(x, 1, vectors, memory, start, stride, depth, columns, sums, 2, pitch);
+      assertArrayEquals(expected, Bytes.bits(sums), layout + ", depth " + depth);
+    }
+  }
+
+  private static int term(RowLayout.Bytes layout, int x, int code) {
+    int unsigned = layout.storage().isSigned() ? code ^ 128 : code;
+    return layout.unsignedX() ? (x & 0xFF) * (unsigned - 128) : x * unsigned;
   }
 
   @AtEachLevel
@@ -175,13 +244,11 @@ class ColumnProductsTest {
       float[] x = fill.words(random, 1 + vectors * PITCH);
       float[] sums = Bytes.RANDOM.words(random, 2 + vectors * pitch);
       int[] expected = Bytes.bits(sums);
-      int top = layout.storage().isSigned() ? 128 : 0;
       for (int v = 0; v < vectors; v++) {
         for (int k = 0; k < depth; k++) {
-          int factor = Bytes.at(x, 1 + v * PITCH, k) & (layout.unsignedX() ? 0xFF : -1);
           for (int j = 0; j < columns; j++) {
-            int code = Vectors.code(Vectors.bytes(memory), start + k * stride, 8, j) ^ top;
-            expected[2 + v * pitch + j] += factor * (code - (layout.unsignedX() ? 128 : 0));
+            int code = Vectors.code(Vectors.bytes(memory), start + k * stride, 8, j);
+            expected[2 + v * pitch + j] += term(layout, Bytes.at(x, 1 + v * PITCH, k), code);
           }
         }
       }

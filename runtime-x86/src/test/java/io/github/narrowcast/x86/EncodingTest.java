@@ -143,8 +143,12 @@ class EncodingTest {
       }
     }
     for (RowLayout.Bytes layout : ColumnProductsTest.layouts()) {
-      routines.add(loops.columnProducts(layout).single);
-      routines.add(loops.columnProducts(layout).several);
+      for (NativeColumnProducts products = loops.columnProducts(layout);
+          products != null;
+          products = products.transposed()) {
+        routines.add(products.single);
+        routines.add(products.several);
+      }
     }
     ColumnProductsTest.FLOATS.forEach(layout -> routines.add(loops.columnProducts(layout).single));
     return routines;

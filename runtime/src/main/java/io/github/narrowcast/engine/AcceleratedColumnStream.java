@@ -1,15 +1,19 @@
 package io.github.narrowcast.engine;
 
-import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.tile.ColumnProducts.COLUMN_GRANULE;
+import static io.github.narrowcast.tile.ColumnProducts.PADDING;
 import static io.github.narrowcast.tile.ColumnProducts.ROW_GRANULE;
+import static java.util.Objects.requireNonNull;
 
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 
-/** Streams rows of w that lie along n through an accelerator. A subclass lays x out. */
+/**
+ * Streams w through an accelerator's loops in which a lane is a column: rows that lie along n, or
+ * short ones along k. A subclass lays x out.
+ */
 abstract class AcceleratedColumnStream extends Streaming {
   private final ColumnProducts products;
   private final int termsPerWord;
@@ -44,9 +48,20 @@ abstract class AcceleratedColumnStream extends Streaming {
     return Axes.roundUp(columns, COLUMN_GRANULE) + 16;
   }
 
-  /** Fills part of a copy of w with elements that add nothing. */
-  void pad(Object copy, int from, int to) {
-    Elements.clear(copy, from, to);
+  /** The loops load and store the sums again and again, which is fastest on whole cache lines. */
+  @Override
+  final int sumsStart(Worker worker, float[] sums) {
+    worker.kept.locate(sums, worker.lineStart(sums), worker.step.pitch);
+    return worker.kept.at;
+  }
+
+  /** Whether rows along k are read where they lie. */
+  final boolean transposes() {
+    return products.transposed() != null;
+  }
+
+  private static boolean liesAlongN(Worker worker) {
+    return worker.w().stride(worker.grid.nAxis) == 1;
   }
 
   /** Adds the step to a row of sums for each vector in the worker's block of x. */
@@ -55,8 +70,8 @@ abstract class AcceleratedColumnStream extends Streaming {
     Step step = worker.step;
     Cursor w = worker.w().data;
     long first = w.index(grid.kAxis, step.k, grid.nAxis, step.column);
-    boolean inPlace = step.columns >= COLUMN_GRANULE && w.isDirect(true, first, 1);
-    int depth = inPlace ? step.depth & -ROW_GRANULE : 0;
+    boolean inPlace = step.column + step.columns >= COLUMN_GRANULE && w.isDirect(true, first, 1);
+    int depth = !inPlace ? 0 : liesAlongN(worker) ? step.depth & -ROW_GRANULE : step.depth;
     if (depth > 0) {
       multiplyInPlace(worker, vectors, first, depth);
     }
@@ -66,22 +81,34 @@ abstract class AcceleratedColumnStream extends Streaming {
   private void multiplyInPlace(Worker worker, int vectors, long first, int depth) {
     Step step = worker.step;
     float[] sums = worker.sums.floats(0);
+    long across = worker.w().stride(worker.grid.nAxis);
     int whole = step.columns & -COLUMN_GRANULE;
     // The sums of a strip stay in the first-level cache.
     int strip = Math.max(128, 4096 / step.rows & -COLUMN_GRANULE);
     for (int j = 0; j < whole; j += strip) {
       multiplyStrip(
-          worker, vectors, first + j, depth, Math.min(strip, whole - j), sums, j, step.pitch);
+          worker,
+          vectors,
+          first + j * across,
+          depth,
+          Math.min(strip, whole - j),
+          sums,
+          worker.kept.index(0, j),
+          step.pitch);
     }
     int rest = step.columns - whole;
     if (rest > 0) {
       // The last strip overlaps the one before, so its sums are made apart.
-      int from = step.columns - COLUMN_GRANULE;
+      long from = first + (step.columns - COLUMN_GRANULE) * across;
       float[] last = worker.slab.floats(vectors * COLUMN_GRANULE);
-      RUNS.copy(sums, from, step.pitch, vectors, COLUMN_GRANULE, last, 0);
-      multiplyStrip(worker, vectors, first + from, depth, COLUMN_GRANULE, last, 0, COLUMN_GRANULE);
       for (int v = 0; v < vectors; v++) {
-        System.arraycopy(last, (v + 1) * COLUMN_GRANULE - rest, sums, v * step.pitch + whole, rest);
+        System.arraycopy(
+            sums, worker.kept.index(v, whole), last, (v + 1) * COLUMN_GRANULE - rest, rest);
+      }
+      multiplyStrip(worker, vectors, from, depth, COLUMN_GRANULE, last, 0, COLUMN_GRANULE);
+      for (int v = 0; v < vectors; v++) {
+        System.arraycopy(
+            last, (v + 1) * COLUMN_GRANULE - rest, sums, worker.kept.index(v, whole), rest);
       }
     }
   }
@@ -96,16 +123,18 @@ abstract class AcceleratedColumnStream extends Streaming {
       int at,
       int pitch) {
     Binding w = worker.w().data.binding;
-    long stride = w.strides[worker.grid.kAxis] * unit;
-    int most = RowProducts.MAX_BYTES / (columns * unit) & -ROW_GRANULE;
+    long along = w.strides[worker.grid.kAxis] * unit;
+    boolean alongN = liesAlongN(worker);
+    ColumnProducts loops = alongN ? products : requireNonNull(products.transposed());
+    int most = RowProducts.MAX_BYTES / (columns * unit) & -PADDING;
     for (int k = 0; k < depth; k += most) {
-      products.multiply(
+      loops.multiply(
           worker.xBlock.floats(0),
           k / termsPerWord,
           vectors,
           w.memory,
-          first * unit + k * stride,
-          stride,
+          first * unit + k * along,
+          alongN ? along : w.strides[worker.grid.nAxis] * unit,
           Math.min(most, depth - k),
           columns,
           sums,
@@ -124,10 +153,10 @@ abstract class AcceleratedColumnStream extends Streaming {
       int rows = Math.min(most, step.depth - k);
       int depth = Axes.roundUp(rows, ROW_GRANULE);
       Object copy = worker.wBlock.array(w.slot.dtype, depth * width);
-      pad(copy, 0, depth * width);
+      Elements.clear(copy, 0, depth * width);
       for (int r = 0; r < rows; r++) {
         long index = first + (k + r) * w.strides[worker.grid.kAxis];
-        Elements.gather(w, index, 1, step.columns, copy, r * width);
+        Elements.gather(w, index, w.strides[worker.grid.nAxis], step.columns, copy, r * width);
       }
       products.multiply(
           worker.xBlock.floats(0),
@@ -139,7 +168,7 @@ abstract class AcceleratedColumnStream extends Streaming {
           depth,
           width,
           worker.sums.floats(0),
-          0,
+          worker.kept.at,
           step.pitch);
     }
   }

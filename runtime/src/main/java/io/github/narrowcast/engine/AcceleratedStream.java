@@ -75,7 +75,6 @@ abstract class AcceleratedStream extends Streaming {
 
   @Override
   final int depth(Grid grid) {
-
     int bytes = xBytes() * (int) Math.min(grid.m, products.vectors());
     boolean repeated = layout instanceof RowLayout.Blocks;
     int most =
@@ -100,12 +99,17 @@ abstract class AcceleratedStream extends Streaming {
   float[] sides(Worker worker, long row, int rows) {
     float[] sides = worker.columnNotes.floats(layout.sideWords(worker.step.depth));
     if (layout.group() > 0) {
-      worker.w().groupScales(row, rows, layout.group(), sides);
+      readScales(worker, row, rows, sides);
     }
     if (layout.zeros()) {
       worker.w().zero.sampleGroups(row, rows, layout.group(), sides, RowLayout.ZEROS);
     }
     return sides;
+  }
+
+  /** Reads the scale of each group of those rows. */
+  void readScales(Worker worker, long row, int rows, float[] sides) {
+    worker.w().groupScales(row, rows, layout.group(), sides);
   }
 
   /** Readies the results of vector {@code v} of a call, whose sums so far lie from {@code at}. */

@@ -16,7 +16,7 @@ final class AcceleratedStreams {
 
   // Made on first use. Races are harmless: schedules have only final fields.
   private @Nullable AcceleratedStream rows;
-  private @Nullable Schedule columns;
+  private @Nullable AcceleratedColumnStream columns;
 
   AcceleratedStreams(Accelerator accelerator, Plan plan, Slot x, Slot w) {
     this.accelerator = accelerator;
@@ -37,10 +37,15 @@ final class AcceleratedStreams {
 
   /** That stream, if x has few enough rows. */
   @Nullable Schedule columns(Grid grid) {
-    if (grid.m > (hasBf16Tile() ? 22 : ColumnProducts.MAX_VECTORS)) {
+    boolean panelsPaySoon = plan.integerSum ? grid.k < 256 : hasBf16Tile();
+    if (grid.m > (panelsPaySoon ? 22 : ColumnProducts.MAX_VECTORS)) {
       return null;
     }
-    Schedule stream = columns;
+    return grid.m <= columns().maxRows(grid) ? columns() : null;
+  }
+
+  private AcceleratedColumnStream columns() {
+    AcceleratedColumnStream stream = columns;
     if (stream == null) {
       stream =
           plan.multipliesBytes()
@@ -48,7 +53,21 @@ final class AcceleratedStreams {
               : new FloatColumnStream(accelerator, w.dtype);
       columns = stream;
     }
-    return grid.m <= stream.maxRows(grid) ? stream : null;
+    return stream;
+  }
+
+  /**
+   * The same stream, if evenly spaced rows along k are so short that it is the fastest for them.
+   */
+  @Nullable Schedule shortRows(Grid grid) {
+    if (!plan.multipliesBytes()
+        || !takesColumns()
+        || grid.n < ColumnProducts.COLUMN_GRANULE
+        || grid.k > Math.max(128, 48 * Math.min(grid.m, 16))) {
+      return null;
+    }
+    AcceleratedColumnStream stream = columns();
+    return stream.transposes() && grid.m <= stream.maxRows(grid) ? stream : null;
   }
 
   /** The stream for rows along k, if there is one for this product and depth. */
@@ -62,7 +81,7 @@ final class AcceleratedStreams {
   }
 
   boolean hasBf16Tile() {
-    return plan.multipliesBf16() && accelerator.multipliesBf16();
+    return !plan.integerSum && plan.multipliesBf16() && accelerator.multipliesBf16();
   }
 
   private @Nullable AcceleratedStream newRows() {

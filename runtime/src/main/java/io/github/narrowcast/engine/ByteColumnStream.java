@@ -1,18 +1,17 @@
 package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
+import static io.github.narrowcast.tile.ColumnProducts.PADDING;
 import static io.github.narrowcast.tile.ColumnProducts.PITCH;
-import static io.github.narrowcast.tile.ColumnProducts.ROW_GRANULE;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
-import java.util.Arrays;
 
 /**
- * Streams rows of bytes that lie along n through an accelerator. Zero points are taken out as in
- * {@link BytePanels}; a last vector of ones gives the sums of w for that.
+ * Streams bytes through an accelerator. Zero points are taken out as in {@link BytePanels}; a last
+ * vector of ones gives the sums of w for that.
  */
 final class ByteColumnStream extends AcceleratedColumnStream {
   private static final float ONES = Float.intBitsToFloat(0x01010101);
@@ -29,11 +28,6 @@ final class ByteColumnStream extends AcceleratedColumnStream {
   }
 
   @Override
-  void pad(Object copy, int from, int to) {
-    Arrays.fill((byte[]) copy, from, to, (byte) -layout.lift());
-  }
-
-  @Override
   void accumulate(Worker worker, Step step) {
     boolean xHasZero = worker.x().zero.present;
     int vectors = step.rows + (xHasZero ? 1 : 0);
@@ -42,18 +36,21 @@ final class ByteColumnStream extends AcceleratedColumnStream {
       prepare(worker, r, x);
     }
     float[] sums = worker.sums.floats(0);
-    int wSums = step.rows * step.pitch;
+    int wSums = worker.kept.index(step.rows, 0);
     if (xHasZero) {
-      int words = Math.ceilDiv(step.depth, 4);
-      RUNS.fill(x, step.rows * PITCH, Axes.roundUp(words, ROW_GRANULE), ONES);
+      RUNS.fill(x, step.rows * PITCH, words(step), ONES);
+      ByteRuns.clearBytes(x, step.rows * PITCH, step.depth, words(step));
       RUNS.fill(sums, wSums, step.pitch, 0);
     }
 
     multiply(worker, vectors);
     if (xHasZero || worker.w().zero.present || layout.lift() != 0) {
-      worker.kept.locate(sums, 0, step.pitch);
       ZeroPoints.removeZeros(worker, worker.kept, 0, step.columns, sums, wSums, -layout.lift());
     }
+  }
+
+  private static int words(Step step) {
+    return Axes.roundUp(step.depth, PADDING) / Integer.BYTES;
   }
 
   /** Lays out a row of x, and notes its zero point and its sum without that. */
@@ -61,7 +58,8 @@ final class ByteColumnStream extends AcceleratedColumnStream {
     Step step = worker.step;
     Grid grid = worker.grid;
     byte[] codes = bytesOfX(worker, r, 0);
-    ByteRuns.toWords(codes, 0, 0, x, r * PITCH, Axes.roundUp(step.depth, ROW_GRANULE) / 4);
+    ByteRuns.toWords(codes, 0, 0, x, r * PITCH, words(step));
+    ByteRuns.clearBytes(x, r * PITCH, step.depth, words(step));
     int sum = ByteRuns.sum(codes, step.depth, layout.unsignedX());
     int zero = worker.x().zeroOf(grid.mAxis, step.row + r);
     worker.rowTerms[2 * r] = zero;

@@ -26,6 +26,27 @@ final class ScaledStream extends AcceleratedStream {
     return new Scaled(w.dtype, Groups.group(plan, w), zero != null && zero.axisMask != 0);
   }
 
+  /**
+   * Whether the factor for all of w goes into the few scales of x, and not into each of its own.
+   * With scales of so small a range, and such a factor, no product leaves the range of f32.
+   */
+  private static boolean movesFactor(Operand w) {
+    Slot scale = w.scale.binding.slot;
+    return w.factor.present
+        && scale.dtype == DType.F8E4M3
+        && !scale.divides
+        && Math.abs(Math.getExponent(w.factor.value(w.factor.base))) < 60;
+  }
+
+  @Override
+  void readScales(Worker worker, long row, int rows, float[] sides) {
+    if (movesFactor(worker.w())) {
+      worker.w().scale.sampleGroups(row, rows, layout.group(), sides, 0);
+    } else {
+      super.readScales(worker, row, rows, sides);
+    }
+  }
+
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
     RoundedRows rounded = worker.rounded();
@@ -38,6 +59,10 @@ final class ScaledStream extends AcceleratedStream {
     System.arraycopy(rounded.scales(), rounded.groupsAt, x, to, groups);
     if (layout.storage() == DType.F4E2M1) {
       RUNS.rescale(x, to, groups, 0.5f, false); // The loop doubles the codes.
+    }
+    if (movesFactor(worker.w())) {
+      Cursor factor = worker.w().factor;
+      RUNS.rescale(x, to, groups, factor.value(factor.base), factor.binding.slot.divides);
     }
     RUNS.fill(x, to + groups, RowProducts.PADDING / layout.group(), 0);
   }

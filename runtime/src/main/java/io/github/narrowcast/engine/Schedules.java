@@ -69,6 +69,12 @@ final class Schedules {
       }
       return Spi.VECTORS && grid.m <= 4 ? SequentialStream.INSTANCE : blocked();
     }
+    if (streams != null && alongK && stored.isLinear(grid.nAxis)) {
+      Schedule stream = streams.shortRows(grid);
+      if (stream != null) {
+        return stream;
+      }
+    }
     if (grid.k < SHORT || (w.format != null && !alongK)) {
       return blocked();
     }

@@ -37,6 +37,11 @@ abstract class Streaming implements Schedule {
     return Axes.roundUp(columns, 16);
   }
 
+  /** Where in scratch memory the sums start. Only a schedule that moves them need ask. */
+  int sumsStart(Worker worker, float[] sums) {
+    return 0;
+  }
+
   /** Adds one stretch of k to the sums. */
   abstract void accumulate(Worker worker, Step step);
 
@@ -48,7 +53,9 @@ abstract class Streaming implements Schedule {
     step.locate(row, rows, column, (int) columns, pitch((int) columns));
     int words = rows * step.pitch * (plan.isCosine() ? 3 : 1);
     float[] sums = worker.sums.floats(words + step.pitch); // A schedule may use one more row.
-    RUNS.fill(sums, 0, words, 0);
+    step.depth = (int) Math.min(depth(grid), grid.k);
+    int at = sumsStart(worker, sums);
+    RUNS.fill(sums, at, words, 0);
     long loops = grid.k == 0 ? 0 : Axes.volume(grid.sizes, grid.loopAxes);
     for (long loop = 0; loop < loops; loop++) {
       worker.seekLoop(loop);
@@ -61,7 +68,7 @@ abstract class Streaming implements Schedule {
       RUNS.cosines(plan.metric, plan.integerSum, sums, rows * step.pitch);
     }
     worker.finisher.start();
-    worker.finisher.finish(sums, 0, step.pitch, row, rows, column, step.columns);
+    worker.finisher.finish(sums, at, step.pitch, row, rows, column, step.columns);
   }
 
   /** Where a step adds floats: to the sums, or if those are ints, to zeros. */

@@ -1,5 +1,7 @@
 package io.github.narrowcast.tile;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Adds multiples of stored rows to sums, where the rows lie along the output:
  *
@@ -18,6 +20,11 @@ public interface ColumnProducts {
   /** A call's columns are a multiple of this many. */
   int COLUMN_GRANULE = 64;
 
+  /**
+   * A vector of {@link #transposed} products is padded with zeros to a multiple of so many bytes.
+   */
+  int PADDING = 32;
+
   /** The most vectors in a call. */
   int MAX_VECTORS = 64;
 
@@ -29,6 +36,13 @@ public interface ColumnProducts {
 
   /** {@return up to how many vectors this is faster than laying the rows out in panels} */
   int fewVectors();
+
+  /**
+   * {@return the same products for memory in which the terms of a column lie side by side, or null}
+   * Their stride leads from one column to the next, and their depth may be any. For short sums they
+   * beat {@link RowProducts}, which add up lanes for each result.
+   */
+  @Nullable ColumnProducts transposed();
 
   /**
    * Runs the products, on at most {@link RowProducts#MAX_BYTES} of rows.

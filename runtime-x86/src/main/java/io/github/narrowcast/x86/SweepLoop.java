@@ -1,0 +1,56 @@
+package io.github.narrowcast.x86;
+
+import static io.github.narrowcast.x86.Assembler.RAX;
+
+import io.github.narrowcast.x86.Assembler.Condition;
+import io.github.narrowcast.x86.Operand.Reg;
+
+/**
+ * Writes a {@link ColumnsLoop} for rows that lie along the output. A sweep takes as many rows as
+ * the registers hold across all columns, a few registers of sums at a time.
+ */
+abstract class SweepLoop extends ColumnsLoop {
+  /** The bytes from a row to the one that takes its place in the next sweep. */
+  private final Reg sweep;
+
+  SweepLoop(Simd simd) {
+    super(simd);
+    sweep = asm.register();
+  }
+
+  /** Loads a step of each row of a sweep, the first at RAX; see {@link #nextRow}. */
+  abstract void load();
+
+  /** Fetches the same bytes of the next sweep, and moves RAX on to the next row. */
+  final void nextRow(int bytes) {
+    simd.prefetchFar(RAX.at(sweep, 1), bytes);
+    asm.add(RAX, stride);
+  }
+
+  /**
+   * Writes the routine.
+   *
+   * @param rows in a sweep
+   * @param step the columns that are taken at a time
+   * @param unit the bytes in an element of a row
+   * @param xUnit the bytes in a term of x
+   */
+  final void write(int rows, int step, int unit, int xUnit) {
+    asm.move(sweep, 0);
+    for (int r = 0; r < rows; r++) {
+      asm.add(sweep, stride);
+    }
+    int sweeps = asm.loop();
+    asm.move(column, 0);
+    int across = asm.loop();
+    asm.address(RAX, start.at(column, unit));
+    load();
+    eachVector(x.at(0));
+    asm.add(column, step);
+    asm.repeatIf(across, column, Condition.BELOW, columns);
+    asm.add(start, sweep);
+    asm.add(x, rows * xUnit);
+    asm.add(depth, -rows);
+    asm.repeatIf(sweeps, depth, Condition.NOT_BELOW, rows);
+  }
+}

@@ -1,6 +1,7 @@
 package example;
 
 import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
+import static io.github.narrowcast.spi.Lanes.BYTES;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
 import static io.github.narrowcast.spi.Lanes.LANES;
@@ -16,14 +17,17 @@ import io.github.narrowcast.spi.Call;
 import io.github.narrowcast.spi.Convert;
 import io.github.narrowcast.spi.Folds;
 import io.github.narrowcast.spi.Kernel;
+import io.github.narrowcast.spi.Lanes;
 import io.github.narrowcast.spi.Role;
 import io.github.narrowcast.spi.RowJob;
 import io.github.narrowcast.spi.RowLoop;
 import io.github.narrowcast.spi.Spi;
+import java.lang.Math;
 import java.lang.Object;
 import java.lang.Override;
 import java.util.Objects;
 import javax.annotation.processing.Generated;
+import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
@@ -52,7 +56,7 @@ public final class LinearImpl implements Linear {
    * @param threads who may work on a call
    */
   public LinearImpl(Threads threads) {
-    Spi.require(1, getClass());
+    Spi.require(2, getClass());
     this.threads = Objects.requireNonNull(threads, "threads");
   }
 
@@ -141,7 +145,7 @@ public final class LinearImpl implements Linear {
       for (int first = 0; Spi.VECTORS && first < apart; first++) {
         for (int slot = 0, row = first; slot < 4 && row < job.rows; slot += 4, row++) {
           done = Bf16ByBf16RowsVectors.run(xs, ws, job, slot, row, apart);
-          if (done <= job.count - 16) {
+          if (done < job.count) {
             done = Bf16ByBf16RowsVectors.rest(xs, ws, job, slot, row, apart, done);
           }
         }
@@ -224,20 +228,28 @@ public final class LinearImpl implements Linear {
         FloatVector sums1 = FloatVector.fromArray(FLOATS, job.lanes, (slot + 1) * LANES);
         FloatVector sums2 = FloatVector.fromArray(FLOATS, job.lanes, (slot + 2) * LANES);
         FloatVector sums3 = FloatVector.fromArray(FLOATS, job.lanes, (slot + 3) * LANES);
-        for (; i <= count - LANES; i += LANES) {
-          IntVector xCodes = (IntVector) ShortVector.fromArray(LANE_SHORTS, xs, xAt + i).convertShape(S2I, INTS, 0);
+        // A last vector that is not whole starts early, and takes zeros for what is done.
+        for (; i < count && count >= LANES; i += LANES) {
+          int at = Math.min(i, count - LANES);
+          IntVector fresh = ByteVector.fromArray(BYTES, Lanes.masks(), 4 * LANES - 4 * (i - at)).reinterpretAsInts();
+          IntVector xCodes = (IntVector) ShortVector.fromArray(LANE_SHORTS, xs, xAt + at).convertShape(S2I, INTS, 0);
           FloatVector x = xCodes.lanewise(LSHL, 16).reinterpretAsFloats();
-          IntVector w0Codes = (IntVector) ShortVector.fromArray(LANE_SHORTS, ws, wAt0 + i).convertShape(S2I, INTS, 0);
+          x = x.reinterpretAsInts().and(fresh).reinterpretAsFloats();
+          IntVector w0Codes = (IntVector) ShortVector.fromArray(LANE_SHORTS, ws, wAt0 + at).convertShape(S2I, INTS, 0);
           FloatVector w0 = w0Codes.lanewise(LSHL, 16).reinterpretAsFloats();
+          w0 = w0.reinterpretAsInts().and(fresh).reinterpretAsFloats();
           sums0 = x.fma(w0, sums0);
-          IntVector w1Codes = (IntVector) ShortVector.fromArray(LANE_SHORTS, ws, wAt1 + i).convertShape(S2I, INTS, 0);
+          IntVector w1Codes = (IntVector) ShortVector.fromArray(LANE_SHORTS, ws, wAt1 + at).convertShape(S2I, INTS, 0);
           FloatVector w1 = w1Codes.lanewise(LSHL, 16).reinterpretAsFloats();
+          w1 = w1.reinterpretAsInts().and(fresh).reinterpretAsFloats();
           sums1 = x.fma(w1, sums1);
-          IntVector w2Codes = (IntVector) ShortVector.fromArray(LANE_SHORTS, ws, wAt2 + i).convertShape(S2I, INTS, 0);
+          IntVector w2Codes = (IntVector) ShortVector.fromArray(LANE_SHORTS, ws, wAt2 + at).convertShape(S2I, INTS, 0);
           FloatVector w2 = w2Codes.lanewise(LSHL, 16).reinterpretAsFloats();
+          w2 = w2.reinterpretAsInts().and(fresh).reinterpretAsFloats();
           sums2 = x.fma(w2, sums2);
-          IntVector w3Codes = (IntVector) ShortVector.fromArray(LANE_SHORTS, ws, wAt3 + i).convertShape(S2I, INTS, 0);
+          IntVector w3Codes = (IntVector) ShortVector.fromArray(LANE_SHORTS, ws, wAt3 + at).convertShape(S2I, INTS, 0);
           FloatVector w3 = w3Codes.lanewise(LSHL, 16).reinterpretAsFloats();
+          w3 = w3.reinterpretAsInts().and(fresh).reinterpretAsFloats();
           sums3 = x.fma(w3, sums3);
         }
         FLOAT_VECTOR.cast(sums0).intoArray(job.lanes, slot * LANES);

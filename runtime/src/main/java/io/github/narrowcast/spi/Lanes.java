@@ -1,6 +1,7 @@
 package io.github.narrowcast.spi;
 
 import io.github.narrowcast.engine.Platform;
+import java.util.Arrays;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -43,7 +44,18 @@ public final class Lanes {
   /** Floats of the width of {@link #GROUP_BYTES}. */
   public static final VectorSpecies<Float> GROUP_FLOATS = GROUP_BYTES.withLanes(float.class);
 
+  private static final byte[] MASKS = new byte[8 * LANES];
+
+  static {
+    Arrays.fill(MASKS, 4 * LANES, MASKS.length, (byte) -1);
+  }
+
   private Lanes() {}
+
+  /** {@return a vector's bytes of zeros and as many of ones, to load masks from; never written} */
+  public static byte[] masks() {
+    return MASKS;
+  }
 
   /** {@return {@link #LANES}, as the step of a loop that must not be unrolled} */
   public static int step() {

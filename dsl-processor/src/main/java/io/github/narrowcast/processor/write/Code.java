@@ -19,7 +19,8 @@ final class Code {
   static final int MAX_VECTOR_CALLS = 44;
 
   private static final Pattern CALL =
-      Pattern.compile("(?<!Headers|Float|Spi)\\.(?!get|cast|length|isNative|reinterpretAs)\\w+\\(");
+      Pattern.compile(
+          "(?<!Headers|Float|Spi)\\.(?!get|cast|length|masks|isNative|reinterpretAs)\\w+\\(");
 
   private final Vocabulary vocabulary;
   private final String vectors;

@@ -89,9 +89,9 @@ final class DotClass extends LoopClass {
     if (!sum.sequential()) {
       Code vectors = code();
       Sums sums = new Sums(sum, vectors, x, List.of(w), false);
-      sums.mainLoop();
+      sums.mainLoop(/* overlap= */ false);
       if (sums.leavesVectors()) {
-        sums.vectorLoop();
+        sums.restLoop();
       }
       kinds.forEach(kind -> vectors.let(type, kind.variable, "%s", sums.reduce(kind)));
       if (!sums.leavesNoTail()) {

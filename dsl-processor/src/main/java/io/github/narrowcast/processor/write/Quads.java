@@ -61,10 +61,17 @@ final class Quads {
    * took.
    *
    * @param takesX whether the first method reads x where it lies
-   * @param rest whether a second method takes single vectors after the first
+   * @param ragged the test for a job whose first method is {@code ragged}, if there is one
+   * @param rest the test for a call of {@code rest} after the first method, if there is one
    */
   static void loop(
-      Code code, int rows, boolean takesX, boolean rest, boolean integers, int planes) {
+      Code code,
+      int rows,
+      boolean takesX,
+      @Nullable String ragged,
+      @Nullable String rest,
+      boolean integers,
+      int planes) {
     code.let("int", "done", "0");
     if (rows > 1) {
       code.let("int", "apart", "(job.rows + 3) / 4%s", rows == 4 ? "" : " * 2");
@@ -75,9 +82,14 @@ final class Quads {
     code.open(
         "for (int slot = 0, row = first; slot < 4 && row < job.rows; slot += %d, row++)", rows);
     String arguments = "ws, job, slot, row" + (rows > 1 ? ", apart" : "");
-    code.line("done = Vectors.run(%s%s)", takesX ? "xs, " : "", arguments);
-    if (rest) {
-      code.open("if (done <= job.count - 16)");
+    String run = Code.format("Vectors.run(%s%s)", takesX ? "xs, " : "", arguments);
+    if (ragged == null) {
+      code.line("done = %s", run);
+    } else {
+      code.line("done = %s\n? Vectors.ragged(%s)\n: %s", ragged, arguments, run);
+    }
+    if (rest != null) {
+      code.open("if (%s)", rest);
       code.line("done = Vectors.rest(xs, %s, done)", arguments).close();
     }
     code.close();

@@ -13,6 +13,16 @@ final class RowsClass extends LoopClass {
   private static final String ADD_INT =
       "job.sums[%1$s] =\nFloat.intBitsToFloat(Float.floatToRawIntBits(job.sums[%1$s]) + %2$s)";
 
+  /** The vector methods of a row loop. */
+  private enum Part {
+    /** Takes most elements. */
+    RUN,
+    /** Stands in for that where a row ends inside a step. */
+    RAGGED,
+    /** Goes on from the lanes that either left. */
+    REST
+  }
+
   private final LoopPlan.Rows plan;
   private final Sum sum;
   private final boolean paired;
@@ -116,10 +126,11 @@ final class RowsClass extends LoopClass {
   }
 
   private void writeVectors(Code code, Place w) {
-    int rows = paired ? 1 : Quads.rows(count -> vectors(w, count, true));
+    int rows = paired ? 1 : Quads.rows(count -> vectors(w, count, Part.RAGGED));
     Code split = code();
     Sums sums = new Sums(sum, split, x, Collections.nCopies(rows, w), !paired);
-    boolean rest = sums.leavesVectors();
+    String leftOver = sums.finishes() ? "done < job.count" : "done <= job.count - 16";
+    String rest = sums.leavesVectors() ? leftOver : null;
     if (sums.splitsX()) {
       code.open("if (Spi.VECTORS)").line("Vectors.split(xs, job)").close();
     }
@@ -128,13 +139,18 @@ final class RowsClass extends LoopClass {
       sums.splitX();
       addVector(split.method("void", "split", List.of(x.type() + " xs", "RowJob job")));
     }
-    Quads.loop(code, rows, !sums.splitsX(), rest, sum.integers(), Sums.kinds(sum).size());
+    String ragged = sums.raggedTest();
+    Quads.loop(code, rows, !sums.splitsX(), ragged, rest, sum.integers(), Sums.kinds(sum).size());
     String xType = sums.splitsX() ? null : x.type();
-    addVector(vectors(w, rows, true).method("int", "run", Quads.parameters(xType, w.type(), rows)));
-    if (rest) {
+    List<String> first = Quads.parameters(xType, w.type(), rows);
+    addVector(vectors(w, rows, Part.RUN).method("int", "run", first));
+    if (ragged != null) {
+      addVector(vectors(w, rows, Part.RAGGED).method("int", "ragged", first));
+    }
+    if (rest != null) {
       List<String> parameters = Quads.parameters(x.type(), w.type(), rows);
       parameters.add("int done");
-      addVector(vectors(w, rows, false).method("int", "rest", parameters));
+      addVector(vectors(w, rows, Part.REST).method("int", "rest", parameters));
     }
   }
 
@@ -142,8 +158,8 @@ final class RowsClass extends LoopClass {
     return Quads.lanes(List.of(Kind.values()).indexOf(kind), row);
   }
 
-  /** The main loop, or the one that goes on from the lanes that it left. */
-  private Code vectors(Place w, int count, boolean main) {
+  private Code vectors(Place w, int count, Part part) {
+    boolean main = part != Part.REST;
     Code code = code();
     locateX(code, !main || !new Sums(sum, code, x, List.of(w), !paired).splitsX());
     List<Place> rows = new ArrayList<>();
@@ -152,12 +168,12 @@ final class RowsClass extends LoopClass {
     }
     Sums sums = new Sums(sum, code, x, rows, !paired);
     if (main) {
-      sums.mainLoop();
+      sums.mainLoop(sums.canOverlap() && (part == Part.RAGGED || sums.raggedTest() == null));
     } else {
       String ints = sum.integers() ? ".reinterpretAsInts()" : "";
       sums.start(
           "done", (kind, r) -> "FloatVector.fromArray(FLOATS, " + lanes(kind, r) + ")" + ints);
-      sums.vectorLoop();
+      sums.restLoop();
     }
     for (Kind kind : Sums.kinds(sum)) {
       for (int r = 0; r < count; r++) {

@@ -87,7 +87,7 @@ abstract class ScaledRowsClass extends LoopClass {
     if (split != null && !w.isSegment()) {
       addVector(split.method("void", "split", List.of("float[] xs", "RowJob job")));
     }
-    Quads.loop(code, rows, split == null, false, false, 1);
+    Quads.loop(code, rows, split == null, null, null, false, 1);
     List<String> parameters = List.of("float[] xs", w.type() + " ws", "RowJob job");
     add(Quads.callTail(code).method("void", "run", parameters));
     code = code();

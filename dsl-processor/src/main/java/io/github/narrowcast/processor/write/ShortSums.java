@@ -20,6 +20,9 @@ final class ShortSums {
   private final Place x;
   private final List<Place> rows;
 
+  /** Whether the loop being written takes a last step that is not whole. */
+  private boolean overlapping;
+
   ShortSums(Sums sums, Sum sum, Code code, Place x, List<Place> rows) {
     this.sums = sums;
     this.sum = sum;
@@ -53,12 +56,47 @@ final class ShortSums {
         && Sums.kinds(sum).stream().allMatch(kind -> termsPerShort(kind) > 0);
   }
 
-  private void openLoop() {
+  /**
+   * Whether a last step that is not whole can be moved back, with zeros for the codes that are
+   * done. That takes zeros which add nothing, so only a product may have a zero point, and only for
+   * w.
+   */
+  boolean canOverlap() {
+    return sums.splitsX()
+        && !sums.leavesNoTail()
+        && !sum.x().zero()
+        && (sum.metric() == null || !sum.w().zero());
+  }
+
+  /** Spells the elements that one step takes. */
+  String step() {
+    return 32 / x.dtype().bits() + " * LANES";
+  }
+
+  /** Opens the loop; {@code masks} is whether its step needs to know which codes are done. */
+  private void openLoop(boolean overlap, boolean masks) {
+    overlapping = overlap;
     if (sums.sharesX()) {
       code.let("short[]", "fields", "job.fields");
     }
-    code.open(
-        "for (; i <= %s - %d * LANES; i += %2$d * LANES)", sums.count(), 32 / x.dtype().bits());
+    String step = step();
+    if (!overlapping) {
+      code.open("for (; i <= %s - %s; i += %2$s)", sums.count(), step);
+      return;
+    }
+    boolean nibbles = x.dtype().bits() == 4;
+    String odd = nibbles ? format(" || %s %% 2 != 0", sums.count()) : "";
+    code.comment("A last step that is not whole starts early, and takes zeros for what is done.");
+    code.let("int", "end", "%1$s < %2$s%3$s ? %1$s & -%2$s : %1$s", sums.count(), step, odd);
+    code.open("for (; i < end; i += %s)", step);
+    code.let("int", "at", "Math.min(i, end - %s)", step);
+    if (masks) {
+      code.let(
+          "ShortVector",
+          "fresh",
+          "%s.reinterpretAsShorts()",
+          Sums.maskAfter(nibbles ? "((i - at) >> 1)" : "(i - at)"));
+    }
   }
 
   private static String field(int f) {
@@ -70,7 +108,7 @@ final class ShortSums {
    */
   void split() {
     code.let("int", "i", "0");
-    openLoop();
+    openLoop(canOverlap(), /* masks= */ true);
     List<String> xs = fields(sum.x(), x, "x", "xZero", false);
     for (int f = 0; f < xs.size(); f++) {
       code.line("%s.intoArray(fields, %s)", xs.get(f), field(f));
@@ -98,7 +136,7 @@ final class ShortSums {
     code.close();
   }
 
-  void write() {
+  void write(boolean overlap) {
     code.comment(
         "Products are raised to be non-negative and summed in 16-bit lanes. Each pair of those");
     code.comment("is added as one int, and its upper half again, from which the lower follows.");
@@ -107,7 +145,7 @@ final class ShortSums {
           .forEach(
               row -> code.let("IntVector", sums.total(kind, row) + "High", "IntVector.zero(INTS)"));
     }
-    openLoop();
+    openLoop(overlap, /* masks= */ sum.metric() != null);
     List<String> xs = new ArrayList<>();
     if (sums.sharesX()) {
       for (int f = 0; f < 16 / x.dtype().bits(); f++) {
@@ -168,7 +206,13 @@ final class ShortSums {
   private List<String> fields(
       Source source, Place place, String name, String zero, boolean lifted) {
     IntegerCodec codec = new IntegerCodec(source.dtype());
-    code.let("ShortVector", name, "%s.reinterpretAsShorts()", place.load("BYTES", "i"));
+    boolean masks = overlapping && (place.equals(x) || sum.metric() != null);
+    code.let(
+        "ShortVector",
+        name,
+        "%s.reinterpretAsShorts()%s",
+        place.load("BYTES", overlapping ? "at" : "i"),
+        masks ? ".and(fresh)" : "");
     List<String> fields = new ArrayList<>();
     for (int low = 0; low < 16; low += source.dtype().bits()) {
       String centered = source.zero() ? ".sub((short) " + zero + ")" : "";

@@ -8,7 +8,9 @@ import io.github.narrowcast.processor.plan.LoopPlan.Source;
 import io.github.narrowcast.processor.plan.LoopPlan.Sum;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the loops that sum a vector x against one, two or four rows of w, in registers.
@@ -30,6 +32,9 @@ final class Sums {
       this.variable = variable;
     }
   }
+
+  private static final String MASKED_FLOATS =
+      "%s.reinterpretAsInts().and(fresh).reinterpretAsFloats()";
 
   private final Sum sum;
   private final Code code;
@@ -59,6 +64,19 @@ final class Sums {
 
   void splitX() {
     shorts.split();
+  }
+
+  /** Whether the main loop can take a last step that is not whole. */
+  boolean canOverlap() {
+    return shorts.canOverlap();
+  }
+
+  /**
+   * Spells the test for a row that needs such a step, or gives null if the loop that takes one is
+   * as fast on every row. A distance must mask w as well as x, which slows each step.
+   */
+  @Nullable String raggedTest() {
+    return canOverlap() && sum.metric() != null ? "job.count % (" + shorts.step() + ") != 0" : null;
   }
 
   String count() {
@@ -114,9 +132,9 @@ final class Sums {
         && (shorts.fits() || narrowest().dtype.bits() >= 16);
   }
 
-  /** Whether the main loop takes several vectors at a time, and may leave whole ones. */
+  /** Whether the main loop may leave elements that {@link #restLoop} can take. */
   boolean leavesVectors() {
-    return mainVectors() > 1 && !leavesNoTail();
+    return (mainVectors() > 1 || finishes()) && !leavesNoTail();
   }
 
   /**
@@ -133,10 +151,10 @@ final class Sums {
   }
 
   /** Starts from zero, and writes the loop that takes most elements. */
-  void mainLoop() {
+  void mainLoop(boolean overlap) {
     start("0", (kind, row) -> sum.integers() ? "IntVector.zero(INTS)" : "FloatVector.zero(FLOATS)");
     if (shorts.fits()) {
-      shorts.write();
+      shorts.write(overlap);
     } else if (mainVectors() > 1) {
       floatLoop();
     } else {
@@ -145,10 +163,35 @@ final class Sums {
   }
 
   /** Writes the loop that takes one vector at a time. */
-  void vectorLoop() {
+  private void vectorLoop() {
     code.open("for (; i <= %s - %s; i += LANES)", count(), narrowest().reach());
-    inOrder("i", "", "");
+    inOrder("i", "", "", _ -> {});
     code.close();
+  }
+
+  /** Whether {@link #restLoop} leaves nothing of a row that holds at least one vector. */
+  boolean finishes() {
+    return narrowest().dtype.bits() >= 16;
+  }
+
+  /** Writes the loop that goes on where the main one ended. */
+  void restLoop() {
+    if (!finishes()) {
+      vectorLoop();
+      return;
+    }
+    code.comment("A last vector that is not whole starts early, and takes zeros for what is done.");
+    code.open("for (; i < %1$s && %1$s >= LANES; i += LANES)", count());
+    code.let("int", "at", "Math.min(i, %s - LANES)", count());
+    code.let("IntVector", "fresh", "%s.reinterpretAsInts()", maskAfter("4 * (i - at)"));
+    String masked = sum.integers() ? "%s.and(fresh)" : MASKED_FLOATS;
+    inOrder("at", "", "", name -> code.line("%s = %s", name, format(masked, name)));
+    code.close();
+  }
+
+  /** Spells a vector of ones that follow so many bytes of zeros. */
+  static String maskAfter(String bytes) {
+    return format("ByteVector.fromArray(BYTES, Lanes.masks(), 4 * LANES - %s)", bytes);
   }
 
   private void floatLoop() {
@@ -166,7 +209,7 @@ final class Sums {
       if (usesHalves()) {
         halves(i, tag, v);
       } else {
-        inOrder(i, tag, chain(v));
+        inOrder(i, tag, chain(v), _ -> {});
       }
     }
     code.close();
@@ -206,14 +249,13 @@ final class Sums {
     }
   }
 
-  private void inOrder(String i, String tag, String chain) {
+  private void inOrder(String i, String tag, String chain, Consumer<String> widened) {
     String xs = widen(sum.x(), x, i, "x" + tag, "xZero");
+    widened.accept(xs);
     for (int row = 0; row < rows.size(); row++) {
-      accumulate(
-          row,
-          xs,
-          widen(sum.w(), rows.get(row), i, "w" + suffix(row) + tag, "wZero" + suffix(row)),
-          chain);
+      String ws = widen(sum.w(), rows.get(row), i, "w" + suffix(row) + tag, "wZero" + suffix(row));
+      widened.accept(ws);
+      accumulate(row, xs, ws, chain);
     }
   }
 

@@ -28,8 +28,11 @@ record Jvm(String name, List<String> flags) {
     command.addAll(flags);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(arguments));
+    ProcessBuilder process = new ProcessBuilder(command).redirectErrorStream(true);
+    // ONNX Runtime would upload usage data, and only this stops its first event too.
+    process.environment().put("ORT_DISABLE_TELEMETRY", "1");
     try {
-      return new ProcessBuilder(command).redirectErrorStream(true).start();
+      return process.start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -120,24 +120,30 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
-          <version>3.6.4</version>
+          <version>3.8.1</version>
         </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
       <plugin>
-        <artifactId>maven-toolchains-plugin</artifactId>
-        <version>3.3.0</version>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.7.0</version>
         <executions>
           <execution>
-            <!-- Maven prints this id when no JDK matches, so it carries the advice. -->
-            <id>needs-JDK-25--install-it-or-set-JAVA25_HOME</id>
             <goals>
-              <goal>select-jdk-toolchain</goal>
+              <goal>enforce</goal>
             </goals>
             <configuration>
-              <version>[25,26)</version>
-              <useJdk>Never</useJdk>
+              <rules>
+                <requireMavenVersion>
+                  <version>[3.10,)</version>
+                </requireMavenVersion>
+                <requireJavaVersion>
+                  <!-- The Vector API is incubating, and may differ in any other release. -->
+                  <version>[25,26)</version>
+                  <message>Narrowcast builds on JDK 25. Point JAVA_HOME at one.</message>
+                </requireJavaVersion>
+              </rules>
             </configuration>
           </execution>
         </executions>
@@ -148,6 +154,7 @@
         <configuration>
           <release>25</release>
           <fork>true</fork>
+          <executable>${java.home}/bin/javac</executable>
           <compilerArgs>
             <!-- "exports" would have users read JSpecify, which is needed only here. -->
             <arg>-Xlint:all,-processing,-incubating,-exports</arg>
@@ -204,7 +211,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.7.0</version>
         <configuration>
           <useModulePath>false</useModulePath>
           <argLine>${test.jvm.flags}</argLine>
@@ -212,7 +219,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.4.0</version>
+        <version>3.5.0</version>
         <executions>
           <execution>
             <goals>
@@ -249,7 +256,7 @@
           </execution>
         </executions>
       </plugin>
-      <!-- The formatter must parse Java 25, so it runs in the toolchain's JVM, not in Maven's. -->
+      <!-- The formatter needs javac's internals, so it runs in a JVM of its own. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>
@@ -287,7 +294,7 @@
             </goals>
             <configuration>
               <skip>${format.skip}</skip>
-              <executable>java</executable>
+              <executable>${java.home}/bin/java</executable>
               <includePluginDependencies>true</includePluginDependencies>
               <commandlineArgs>
                 -XX:TieredStopAtLevel=1
@@ -306,7 +313,7 @@
           <dependency>
             <groupId>com.google.googlejavaformat</groupId>
             <artifactId>google-java-format</artifactId>
-            <version>1.37.0</version>
+            <version>2.0.0</version>
           </dependency>
         </dependencies>
       </plugin>
@@ -348,43 +355,6 @@
         <format.skip>true</format.skip>
         <errorprone.options>-XepDisableAllChecks</errorprone.options>
       </properties>
-    </profile>
-    <profile>
-      <!-- The jar plugin reads module-info.class with Maven's own JDK, which may be 17. -->
-      <id>module-descriptor</id>
-      <activation>
-        <file>
-          <exists>src/main/java/module-info.java</exists>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>descriptor</id>
-                <phase>compile</phase>
-                <goals>
-                  <goal>compile</goal>
-                </goals>
-                <configuration>
-                  <release>17</release>
-                  <proc>none</proc>
-                  <!-- The plugin empties this directory, so it must not be the main one. -->
-                  <generatedSourcesDirectory>${project.build.directory}/generated-sources/none</generatedSourcesDirectory>
-                  <includes>
-                    <include>module-info.java</include>
-                  </includes>
-                  <compilerArgs combine.self="override">
-                    <arg>-Xlint:-incubating</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

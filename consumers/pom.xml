@@ -48,7 +48,7 @@
     <dependency>
       <groupId>org.eclipse.jdt</groupId>
       <artifactId>ecj</artifactId>
-      <version>3.46.100</version>
+      <version>3.47.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -75,7 +75,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-invoker-plugin</artifactId>
-            <version>3.10.1</version>
+            <version>3.11.0</version>
             <executions>
               <execution>
                 <goals>
@@ -106,8 +106,6 @@
                     <narrowcast.version>${project.version}</narrowcast.version>
                     <outer.maven>${maven.home}</outer.maven>
                     <outer.repository>${settings.localRepository}</outer.repository>
-                    <outer.jdk>${java.home}</outer.jdk>
-                    <outer.jdk.version>${java.specification.version}</outer.jdk.version>
                     <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
                     <!-- Classes run side by side; the methods of one share a tool, and take turns. -->
                     <junit.jupiter.execution.parallel.mode.classes.default>concurrent</junit.jupiter.execution.parallel.mode.classes.default>

@@ -42,7 +42,7 @@
     <dependency>
       <groupId>org.eclipse.jdt</groupId>
       <artifactId>ecj</artifactId>
-      <version>3.46.100</version>
+      <version>3.47.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -85,7 +85,7 @@
               </execution>
             </executions>
             <configuration>
-              <executable>java</executable>
+              <executable>${java.home}/bin/java</executable>
               <workingDirectory>${user.dir}</workingDirectory>
               <!-- With status 2 a sample has said what is wrong; Maven would add a stack trace. -->
               <successCodes>

@@ -89,9 +89,8 @@ final class Charts {
     this.report = report;
     this.rows =
         report.rows().stream()
-            .filter(
-                row ->
-                    Configuration.NATIVE_WIDTH.contains(row.configuration()) && row.limit() != null)
+            .filter(row ->
+                Configuration.NATIVE_WIDTH.contains(row.configuration()) && row.limit() != null)
             .toList();
   }
 

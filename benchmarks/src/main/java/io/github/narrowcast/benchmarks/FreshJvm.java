@@ -53,9 +53,8 @@ final class FreshJvm {
 
   static List<Trial> selected(Options options) {
     return Arrays.stream(Trial.values())
-        .filter(
-            trial ->
-                !options.checkOnly && options.shapes.isEmpty() && options.selects(trial.subject))
+        .filter(trial ->
+            !options.checkOnly && options.shapes.isEmpty() && options.selects(trial.subject))
         .toList();
   }
 

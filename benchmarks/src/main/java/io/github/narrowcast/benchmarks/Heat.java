@@ -83,10 +83,9 @@ final class Heat {
   void enter(Configuration configuration, List<Contender> contenders) {
     List<Contender> eligible =
         contenders.stream()
-            .filter(
-                contender ->
-                    configuration.admits(contender.engine())
-                        && !options.skipped.contains(contender.engine()))
+            .filter(contender ->
+                configuration.admits(contender.engine())
+                    && !options.skipped.contains(contender.engine()))
             .toList();
     double leader =
         eligible.stream()
@@ -124,15 +123,14 @@ final class Heat {
                     workers.ask(lane.jvm, request(Action.SAMPLE, lane), Sample.class)));
       }
     }
-    lanes.forEach(
-        (key, lane) -> {
-          // Only a peer's name says what it computes.
-          boolean isPeer =
-              lane.contender.engine() == Engine.JAVA || lane.contender.engine() == Engine.NATIVE;
-          if (isPeer && !lane.samples.isEmpty()) {
-            pastRates.merge(key, lane.bestRate(), Math::max);
-          }
-        });
+    lanes.forEach((key, lane) -> {
+      // Only a peer's name says what it computes.
+      boolean isPeer =
+          lane.contender.engine() == Engine.JAVA || lane.contender.engine() == Engine.NATIVE;
+      if (isPeer && !lane.samples.isEmpty()) {
+        pastRates.merge(key, lane.bestRate(), Math::max);
+      }
+    });
     workers.askAll(
         lanes.values().stream().map(lane -> lane.jvm).distinct().toList(),
         Action.RELEASE,
@@ -187,19 +185,18 @@ final class Heat {
   void print() {
     for (Lane lane : lanes.values()) {
       lane.result()
-          .ifPresent(
-              result ->
-                  System.out.printf(
-                      "  %-13s %-44s %7s G/s %9s  spread %s%s%s%n",
-                      lane.jvm.name(),
-                      result.name(),
-                      Figures.of(result.rate()),
-                      Figures.time(result.nanos()),
-                      Figures.percent(result.spread()),
-                      result.allocated() < 1
-                          ? ""
-                          : ", allocates " + Figures.of(result.allocated()) + " B",
-                      result.settled() ? "" : ", unsettled"));
+          .ifPresent(result ->
+              System.out.printf(
+                  "  %-13s %-44s %7s G/s %9s  spread %s%s%s%n",
+                  lane.jvm.name(),
+                  result.name(),
+                  Figures.of(result.rate()),
+                  Figures.time(result.nanos()),
+                  Figures.percent(result.spread()),
+                  result.allocated() < 1
+                      ? ""
+                      : ", allocates " + Figures.of(result.allocated()) + " B",
+                  result.settled() ? "" : ", unsettled"));
     }
   }
 

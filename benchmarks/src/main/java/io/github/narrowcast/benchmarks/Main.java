@@ -37,10 +37,9 @@ public final class Main {
     List<Catalog.Entry> entries =
         new Catalog(options.seed, options.shapes)
             .entries().stream()
-                .filter(
-                    entry ->
-                        options.selects(entry.subject().name())
-                            && !options.configurations(entry).isEmpty())
+                .filter(entry ->
+                    options.selects(entry.subject().name())
+                        && !options.configurations(entry).isEmpty())
                 .toList();
     if (entries.isEmpty() && FreshJvm.selected(options).isEmpty()) {
       System.err.println(
@@ -50,9 +49,8 @@ public final class Main {
     System.out.println(entries.size() + " cases, --seed " + options.seed);
     if (options.listOnly) {
       FreshJvm.selected(options).forEach(trial -> System.out.println(trial.subject()));
-      entries.forEach(
-          entry ->
-              System.out.println(entry.subject().name() + " " + options.configurations(entry)));
+      entries.forEach(entry ->
+          System.out.println(entry.subject().name() + " " + options.configurations(entry)));
       return 0;
     }
     List<String> forWorkers = new ArrayList<>(List.of(arguments));

@@ -47,16 +47,15 @@ final class Markdown {
             "Target", "Case", "Configuration", "Measured", "Goal", "Outcome", "Rates and times"),
         Stream.concat(
                 report.findings().stream().map(Summary.Finding::verdict), report.targets().stream())
-            .map(
-                verdict ->
-                    List.of(
-                        verdict.title(),
-                        verdict.subject(),
-                        verdict.configuration(),
-                        verdict.measured(),
-                        verdict.goal(),
-                        verdict.outcome(),
-                        verdict.basis())));
+            .map(verdict ->
+                List.of(
+                    verdict.title(),
+                    verdict.subject(),
+                    verdict.configuration(),
+                    verdict.measured(),
+                    verdict.goal(),
+                    verdict.outcome(),
+                    verdict.basis())));
     for (Summary.Finding finding : report.findings()) {
       if (!finding.cases().isEmpty()) {
         text.append(
@@ -72,12 +71,9 @@ final class Markdown {
         "Limits of one core",
         List.of("JVM", "Probe", "Gop/s or GB/s"),
         report.limits().entrySet().stream()
-            .flatMap(
-                jvm ->
-                    jvm.getValue().stream()
-                        .map(
-                            probe ->
-                                List.of(jvm.getKey(), probe.name(), Figures.of(probe.rate())))));
+            .flatMap(jvm ->
+                jvm.getValue().stream()
+                    .map(probe -> List.of(jvm.getKey(), probe.name(), Figures.of(probe.rate())))));
   }
 
   private void cases() {
@@ -131,13 +127,12 @@ final class Markdown {
         "Contenders that could not run or were wrong",
         List.of("Case", "JVM", "Contender", "Reason"),
         report.failures().stream()
-            .map(
-                failure ->
-                    List.of(
-                        failure.subject(),
-                        failure.jvm(),
-                        failure.contender(),
-                        failure.reason().replaceAll("(?s)\\R.*", ""))));
+            .map(failure ->
+                List.of(
+                    failure.subject(),
+                    failure.jvm(),
+                    failure.contender(),
+                    failure.reason().replaceAll("(?s)\\R.*", ""))));
   }
 
   private void item(String line) {

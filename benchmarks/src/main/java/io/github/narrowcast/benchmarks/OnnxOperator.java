@@ -151,14 +151,13 @@ final class OnnxOperator {
         ModelProto.newBuilder().setIrVersion(IR_VERSION).setGraph(graph.addNode(node));
     model.addOpsetImportBuilder().setDomain("").setVersion(OPSET);
     model.addOpsetImportBuilder().setDomain(CONTRIB).setVersion(1);
-    return ask(
-        () -> {
-          OrtSession.SessionOptions options = resources.keep(new OrtSession.SessionOptions());
-          options.setIntraOpNumThreads(1);
-          options.setInterOpNumThreads(1);
-          options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.ALL_OPT);
-          return resources.keep(environment.createSession(model.build().toByteArray(), options));
-        });
+    return ask(() -> {
+      OrtSession.SessionOptions options = resources.keep(new OrtSession.SessionOptions());
+      options.setIntraOpNumThreads(1);
+      options.setInterOpNumThreads(1);
+      options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.ALL_OPT);
+      return resources.keep(environment.createSession(model.build().toByteArray(), options));
+    });
   }
 
   private OnnxTensor wrap(Buffer buffer, long[] shape) {

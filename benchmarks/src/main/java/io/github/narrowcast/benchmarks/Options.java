@@ -113,9 +113,8 @@ final class Options {
     boolean everywhere =
         !configurations.isEmpty() && mode != Mode.TARGETS && entry.runsIn(mode, Configuration.X86);
     return Arrays.stream(Configuration.values())
-        .filter(
-            configuration ->
-                allows(configuration) && (everywhere || entry.runsIn(mode, configuration)))
+        .filter(configuration ->
+            allows(configuration) && (everywhere || entry.runsIn(mode, configuration)))
         .toList();
   }
 

@@ -64,11 +64,10 @@ final class Suite {
     entries.forEach(this::measure);
     if (options.mode != Mode.TARGETS) {
       List<Row> swept = List.copyOf(rows);
-      rows.replaceAll(
-          row ->
-              row.family() != null && row.shareOfBest(swept) < NEAR_CLIFF
-                  ? rematch(row, row.fastestOf(swept))
-                  : row);
+      rows.replaceAll(row ->
+          row.family() != null && row.shareOfBest(swept) < NEAR_CLIFF
+              ? rematch(row, row.fastestOf(swept))
+              : row);
     }
     return new Report(
         Report.thisCpu(),
@@ -101,14 +100,13 @@ final class Suite {
         probes.put(configuration.jvm(Engine.MACHINE).name(), results);
       }
     }
-    probes.forEach(
-        (jvm, results) ->
-            System.out.println(
-                jvm
-                    + ": "
-                    + results.stream()
-                        .map(probe -> probe.name() + " " + Figures.of(probe.rate()))
-                        .collect(Collectors.joining("; "))));
+    probes.forEach((jvm, results) ->
+        System.out.println(
+            jvm
+                + ": "
+                + results.stream()
+                    .map(probe -> probe.name() + " " + Figures.of(probe.rate()))
+                    .collect(Collectors.joining("; "))));
     return probes;
   }
 
@@ -137,18 +135,17 @@ final class Suite {
     heat.print();
     for (Configuration configuration : configurations) {
       Optional<Measurement> ours = heat.fastest(configuration, List.of(subject.ours()));
-      ours.ifPresent(
-          measured ->
-              rows.add(
-                  new Row(
-                      subject.name(),
-                      configuration,
-                      subject.unit(),
-                      subject.family(),
-                      measured,
-                      heat.results(configuration, subject.peers()),
-                      limit(subject, configuration),
-                      null)));
+      ours.ifPresent(measured ->
+          rows.add(
+              new Row(
+                  subject.name(),
+                  configuration,
+                  subject.unit(),
+                  subject.family(),
+                  measured,
+                  heat.results(configuration, subject.peers()),
+                  limit(subject, configuration),
+                  null)));
       if (!options.checkOnly && !options.skipped.contains(Engine.NARROWCAST)) {
         for (Goal goal : entry.goals(configuration)) {
           verdicts.add(
@@ -174,10 +171,9 @@ final class Suite {
     record(heat.run(options.mode.rounds(true)));
     heat.print();
     return heat.fastest(row.configuration(), slow)
-        .flatMap(
-            ours ->
-                heat.fastest(row.configuration(), fast)
-                    .map(other -> row.withBesideBest(ours.rate() / other.rate())))
+        .flatMap(ours ->
+            heat.fastest(row.configuration(), fast)
+                .map(other -> row.withBesideBest(ours.rate() / other.rate())))
         .orElse(row);
   }
 

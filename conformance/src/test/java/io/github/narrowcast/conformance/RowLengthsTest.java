@@ -95,11 +95,8 @@ class RowLengthsTest {
   private static double[] sums(double[] x, double[] w, DoubleBinaryOperator term) {
     int k = x.length;
     return IntStream.range(0, w.length / k)
-        .mapToDouble(
-            j ->
-                IntStream.range(0, k)
-                    .mapToDouble(i -> term.applyAsDouble(x[i], w[j * k + i]))
-                    .sum())
+        .mapToDouble(j ->
+            IntStream.range(0, k).mapToDouble(i -> term.applyAsDouble(x[i], w[j * k + i])).sum())
         .toArray();
   }
 

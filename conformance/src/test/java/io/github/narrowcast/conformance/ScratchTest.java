@@ -65,15 +65,14 @@ class ScratchTest {
       CompletableFuture<Void> measured = new CompletableFuture<>();
       CountDownLatch called = new CountDownLatch(400);
       for (long i = called.getCount(); i > 0; i--) {
-        Thread.startVirtualThread(
-            () -> {
-              try {
-                LAYERS.bf16(HALVES, HALVES, new float[24 * 64], 24, 64, 256);
-              } finally {
-                called.countDown();
-              }
-              measured.join();
-            });
+        Thread.startVirtualThread(() -> {
+          try {
+            LAYERS.bf16(HALVES, HALVES, new float[24 * 64], 24, 64, 256);
+          } finally {
+            called.countDown();
+          }
+          measured.join();
+        });
       }
       called.await();
       grown = used() - before;

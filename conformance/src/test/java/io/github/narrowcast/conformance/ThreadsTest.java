@@ -71,12 +71,11 @@ class ThreadsTest {
 
   @Test
   void aFourBitOutput() {
-    assertSameForAnyCount(
-        layers -> {
-          byte[] y = new byte[M * N / 2 + 1];
-          layers.toNibbles(X, W, y, 5, M, N, K);
-          return y;
-        });
+    assertSameForAnyCount(layers -> {
+      byte[] y = new byte[M * N / 2 + 1];
+      layers.toNibbles(X, W, y, 5, M, N, K);
+      return y;
+    });
   }
 
   @Test
@@ -85,23 +84,21 @@ class ThreadsTest {
     int k = 2048;
     float[] x = Data.floats(k, Data.gaussian(3));
     byte[] w = Data.randomBlocks(Format.Q4_0, n * k, 4);
-    assertSameForAnyCount(
-        layers -> {
-          float[] y = new float[n];
-          layers.quantizedQ4(x, w, y, 1, n, k);
-          return y;
-        });
+    assertSameForAnyCount(layers -> {
+      float[] y = new float[n];
+      layers.quantizedQ4(x, w, y, 1, n, k);
+      return y;
+    });
   }
 
   @Test
   void aCastToFourBits() {
     float[] x = Data.floats(2_000_001, i -> i % 23 * 0.5 - 5);
-    assertSameForAnyCount(
-        layers -> {
-          byte[] y = new byte[x.length / 2 + 1];
-          layers.toF4(x, y, x.length);
-          return y;
-        });
+    assertSameForAnyCount(layers -> {
+      byte[] y = new byte[x.length / 2 + 1];
+      layers.toF4(x, y, x.length);
+      return y;
+    });
   }
 
   @Test

@@ -58,9 +58,8 @@ class WideIntegerTest {
   /** Adds up terms that are given by their indexes in x and in w. */
   private static int[] sums(int m, int n, IntBinaryOperator term) {
     return IntStream.range(0, m * n)
-        .map(
-            i ->
-                IntStream.range(0, K).map(k -> term.applyAsInt(i / n * K + k, i % n * K + k)).sum())
+        .map(i ->
+            IntStream.range(0, K).map(k -> term.applyAsInt(i / n * K + k, i % n * K + k)).sum())
         .toArray();
   }
 }

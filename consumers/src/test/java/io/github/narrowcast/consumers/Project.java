@@ -47,10 +47,11 @@ final class Project {
     write(file, before.replace(text, replacement));
   }
 
-  /** Runs later commands on the JDK of the outer Maven, if that is too old; else skips the test. */
+  /** Runs later commands on a JDK that is too old, or skips the test if none is named. */
   void useOldJdk() {
-    assumeTrue(Integer.getInteger("outer.jdk.version") < 25, "no older JDK is at hand");
-    jdk = Path.of(System.getProperty("outer.jdk"));
+    String home = System.getenv("JAVA17_HOME");
+    assumeTrue(home != null, "JAVA17_HOME is not set");
+    jdk = Path.of(home);
   }
 
   /** What a script that must succeed prints. */

@@ -22,17 +22,15 @@ public final class Models {
     List<Kernel> kernels = new ArrayList<>();
     Report report = new Report();
     RoundHook hook =
-        new RoundHook(
-            (environment, round) -> {
-              if (round == 0) {
-                Elements elements = environment.getElementUtils();
-                TypeElement spec = elements.getTypeElement("Spec");
-                kernels.addAll(
-                    SpecChecker.check(
-                        SpecReader.read(spec, new Members(elements).abstractMethods(spec)),
-                        report));
-              }
-            });
+        new RoundHook((environment, round) -> {
+          if (round == 0) {
+            Elements elements = environment.getElementUtils();
+            TypeElement spec = elements.getTypeElement("Spec");
+            kernels.addAll(
+                SpecChecker.check(
+                    SpecReader.read(spec, new Members(elements).abstractMethods(spec)), report));
+          }
+        });
     Compilation compilation =
         Sources.checker(hook)
             .compile(Sources.spec("Spec", "@Kernels interface Spec {" + body + "}"));

@@ -54,15 +54,14 @@ class RoundsTest {
   void waitsForATypeThatAnotherProcessorGenerates(String declaration) {
     // The first file only causes the round in which Late is written.
     RoundHook other =
-        new RoundHook(
-            (environment, round) -> {
-              if (round < 2) {
-                String name = round == 0 ? "Early" : "Late";
-                try (Writer out = environment.getFiler().createSourceFile(name).openWriter()) {
-                  out.write(round == 0 ? "class Early {}" : LATE);
-                }
-              }
-            });
+        new RoundHook((environment, round) -> {
+          if (round < 2) {
+            String name = round == 0 ? "Early" : "Late";
+            try (Writer out = environment.getFiler().createSourceFile(name).openWriter()) {
+              out.write(round == 0 ? "class Early {}" : LATE);
+            }
+          }
+        });
     JavaFileObject spec = Sources.spec("Spec", "@Kernels interface Spec " + declaration);
     Compilation compilation = Sources.checker(new KernelProcessor(), other).compile(spec);
     assertThat(compilation).succeeded();
@@ -94,12 +93,11 @@ class RoundsTest {
   void eachFileHasItsInterfaceAsItsOneOriginAndABadNeighbourDoesNotStopIt() {
     List<String> created = new ArrayList<>();
     Processor processor =
-        withFiler(
-            (filer, arguments) -> {
-              Element[] origins = (Element[]) arguments[1];
-              created.add(arguments[0] + " from " + List.of(origins));
-              return filer.createSourceFile((CharSequence) arguments[0], origins);
-            });
+        withFiler((filer, arguments) -> {
+          Element[] origins = (Element[]) arguments[1];
+          created.add(arguments[0] + " from " + List.of(origins));
+          return filer.createSourceFile((CharSequence) arguments[0], origins);
+        });
     String body =
         """
         interface Base { %s }
@@ -171,10 +169,9 @@ class RoundsTest {
 
   private static void assertFailure(Exception failure, String start) {
     Processor processor =
-        withFiler(
-            (_, _) -> {
-              throw failure;
-            });
+        withFiler((_, _) -> {
+          throw failure;
+        });
     JavaFileObject spec = Sources.spec("Spec", "\n@Kernels interface Spec {}");
     Compilation compilation = Sources.checker(processor).compile(spec);
     assertThat(compilation).hadErrorCount(1);

@@ -113,11 +113,10 @@ final class QuantizedBlocksLoop {
     // Any registers beyond these hold tables, of which the mask for nibbles is needed most.
     int wanted = simd.target.isWide() ? 8 : 4;
     Reg[] windows = simd.vectors(Math.clamp(simd.spare() - 1, LEAST_WINDOWS, wanted));
-    simd.withTables(
-        () -> {
-          decoder.keepNibbleMask();
-          batches(windows);
-        });
+    simd.withTables(() -> {
+      decoder.keepNibbleMask();
+      batches(windows);
+    });
   }
 
   private void batches(Reg[] windows) {

@@ -60,10 +60,8 @@ record LayerData(
     return file.names().stream()
         .filter(name -> !name.equals("x") && !name.equals("product") && isUsable(file.info(name)))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "has no tensor named 'weight', nor another " + USABLE));
+        .orElseThrow(() ->
+            new IllegalArgumentException("has no tensor named 'weight', nor another " + USABLE));
   }
 
   private static Tensor<Float32> matrix(ModelFile file, String name) {

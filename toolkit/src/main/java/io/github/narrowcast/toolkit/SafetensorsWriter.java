@@ -51,11 +51,10 @@ final class SafetensorsWriter {
     }
     FileType type =
         SafetensorsTypes.storing(tensor.storage())
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "tensor '%s' is %s, which safetensors lacks; write its bytes as U8"
-                            .formatted(name, tensor.storage())));
+            .orElseThrow(() ->
+                new IllegalArgumentException(
+                    "tensor '%s' is %s, which safetensors lacks; write its bytes as U8"
+                        .formatted(name, tensor.storage())));
     if (type.blockBits() < Byte.SIZE && tensor.length() % 2 != 0) {
       throw new IllegalArgumentException(
           "tensor '%s' has %s 4-bit elements, but safetensors needs whole bytes"
@@ -90,11 +89,10 @@ final class SafetensorsWriter {
 
   private static void writeMetadata(JsonGenerator json, Map<String, String> metadata)
       throws IOException {
-    metadata.forEach(
-        (key, value) -> {
-          requireText(key, "a metadata key");
-          requireText(value, "metadata '" + key + "'");
-        });
+    metadata.forEach((key, value) -> {
+      requireText(key, "a metadata key");
+      requireText(value, "metadata '" + key + "'");
+    });
     json.writeObjectFieldStart(SafetensorsReader.METADATA_KEY);
     for (Map.Entry<String, String> pair : new TreeMap<>(metadata).entrySet()) {
       json.writeStringField(pair.getKey(), pair.getValue());

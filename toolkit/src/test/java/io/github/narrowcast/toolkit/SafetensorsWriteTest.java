@@ -85,12 +85,11 @@ class SafetensorsWriteTest {
     Safetensors.write(path, views);
     try (ModelFile file = Safetensors.open(path)) {
       assertArrayEquals(data, file.bytes("whole").toArray(JAVA_BYTE));
-      views.forEach(
-          (name, view) -> {
-            assertEquals(dtype, file.info(name).storage());
-            assertArrayEquals(view.shape(), file.info(name).shape());
-            assertRowMajor(data, view, file.bytes(name).toArray(JAVA_BYTE), dtype.bits());
-          });
+      views.forEach((name, view) -> {
+        assertEquals(dtype, file.info(name).storage());
+        assertArrayEquals(view.shape(), file.info(name).shape());
+        assertRowMajor(data, view, file.bytes(name).toArray(JAVA_BYTE), dtype.bits());
+      });
     }
   }
 

@@ -61,12 +61,10 @@ final class Filler {
     boolean anyBits = spec instanceof Conversion c && !c.quantizes() && dice.nextBoolean();
     double size = spec instanceof Conversion ? dice.oneOf(1.0, 1.0, 100.0, 0.01) : 1;
     boolean holdsNaN = Numbers.holdsNaN(spec.output().slot().dtype());
-    buffer.fill(
-        _ -> {
-          int code =
-              anyBits ? anyCode(type) : Numbers.encode(type, size * dice.nextGaussian(), null);
-          return holdsNaN || !Double.isNaN(Numbers.decode(type, code)) ? code : 0;
-        });
+    buffer.fill(_ -> {
+      int code = anyBits ? anyCode(type) : Numbers.encode(type, size * dice.nextGaussian(), null);
+      return holdsNaN || !Double.isNaN(Numbers.decode(type, code)) ? code : 0;
+    });
     if (buffer.length() == 0) {
       return;
     }
@@ -97,13 +95,11 @@ final class Filler {
       if (!scale.computed()) {
         trial
             .buffer(scale.slot())
-            .fill(
-                _ -> {
-                  double value = size * dice.nextDouble(0.4, 2.5);
-                  double stored = Numbers.roundScale(type, scale.divide() ? 1 / value : value);
-                  return Numbers.encode(
-                      type, signed && dice.nextBoolean() ? -stored : stored, null);
-                });
+            .fill(_ -> {
+              double value = size * dice.nextDouble(0.4, 2.5);
+              double stored = Numbers.roundScale(type, scale.divide() ? 1 / value : value);
+              return Numbers.encode(type, signed && dice.nextBoolean() ? -stored : stored, null);
+            });
       }
     }
   }

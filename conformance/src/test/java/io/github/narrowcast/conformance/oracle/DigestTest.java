@@ -35,12 +35,11 @@ class DigestTest {
     return Vectors.json("casts/digests.json")
         .get("digests")
         .valueStream()
-        .map(
-            digests -> {
-              Encoding encoding =
-                  new Encoding(Vectors.dtype(digests.get("format")), digests.get("mode").asText());
-              return dynamicTest(encoding.toString(), () -> check(encoding, digests));
-            });
+        .map(digests -> {
+          Encoding encoding =
+              new Encoding(Vectors.dtype(digests.get("format")), digests.get("mode").asText());
+          return dynamicTest(encoding.toString(), () -> check(encoding, digests));
+        });
   }
 
   private static void check(Encoding encoding, JsonNode digests) throws NoSuchAlgorithmException {

@@ -29,11 +29,10 @@ record Encoding(DType type, String mode) {
       Vectors.json("index.json")
           .get("casts")
           .valueStream()
-          .flatMap(
-              cast ->
-                  cast.get("modes")
-                      .propertyStream()
-                      .map(mode -> new Encoding(Vectors.dtype(cast.get("format")), mode.getKey())))
+          .flatMap(cast ->
+              cast.get("modes")
+                  .propertyStream()
+                  .map(mode -> new Encoding(Vectors.dtype(cast.get("format")), mode.getKey())))
           .toList();
 
   static final Batch KERNELS =

@@ -46,12 +46,10 @@ class GgufOracleTest {
   static final List<Format> TARGETS = List.of(Format.Q8_0, Format.Q4_0);
   static final List<Product> PRODUCTS =
       Stream.of(Format.values())
-          .flatMap(
-              format ->
-                  Stream.of(Use.WHOLE, Use.PACKED)
-                      .flatMap(
-                          use ->
-                              Stream.of(product(format, use, false), product(format, use, true))))
+          .flatMap(format ->
+              Stream.of(Use.WHOLE, Use.PACKED)
+                  .flatMap(
+                      use -> Stream.of(product(format, use, false), product(format, use, true))))
           .toList();
 
   private static final Batch KERNELS =

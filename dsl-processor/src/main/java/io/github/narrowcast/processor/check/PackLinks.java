@@ -140,13 +140,12 @@ final class PackLinks {
     unlinked.forEach(pack -> named.add(((Pack) pack.annotation()).value()));
     Set<JavaType> returned = new HashSet<>();
     methods.forEach(method -> returned.add(method.result().type()));
-    uses.forEach(
-        (type, use) -> {
-          String kernel = use.kernel().name();
-          if (!returned.contains(type) && !named.contains(kernel)) {
-            report.add(use.input().site(), Message.MISSING_PACK, type, kernel);
-          }
-        });
+    uses.forEach((type, use) -> {
+      String kernel = use.kernel().name();
+      if (!returned.contains(type) && !named.contains(kernel)) {
+        report.add(use.input().site(), Message.MISSING_PACK, type, kernel);
+      }
+    });
   }
 
   private boolean hasMarker(Parameter parameter) {

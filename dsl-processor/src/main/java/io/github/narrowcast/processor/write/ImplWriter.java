@@ -53,18 +53,17 @@ public final class ImplWriter {
     TypeSpec.Builder type = shell(spec, name).alwaysQualify(fields.toArray(String[]::new));
 
     Map<Kernel, ClassName> descriptions = new HashMap<>();
-    kernels.forEach(
-        (method, kernel) -> {
-          Kernel described = kernel instanceof Packing packing ? packing.target() : kernel;
-          KernelPlan plan = Planner.plan(described);
-          ClassName description = descriptions.get(described);
-          if (description == null) {
-            description = nested.allocate(className(described));
-            descriptions.put(described, description);
-            type.addType(Description.write(description, described, plan, nested));
-          }
-          type.addMethod(MethodWriter.write(method, kernel, plan, description, nested));
-        });
+    kernels.forEach((method, kernel) -> {
+      Kernel described = kernel instanceof Packing packing ? packing.target() : kernel;
+      KernelPlan plan = Planner.plan(described);
+      ClassName description = descriptions.get(described);
+      if (description == null) {
+        description = nested.allocate(className(described));
+        descriptions.put(described, description);
+        type.addType(Description.write(description, described, plan, nested));
+      }
+      type.addMethod(MethodWriter.write(method, kernel, plan, description, nested));
+    });
     type.addTypes(nested.loopTypes());
 
     if (annotate) {

@@ -87,18 +87,16 @@ final class MethodWriter {
     code.beginControlFlow(
         "try ($T $N = $T.KERNEL.open())", Vocabulary.name("Call"), call, description);
     new TreeMap<>(kernel.extents().fixed())
-        .forEach(
-            (axis, extent) ->
-                code.addStatement(
-                    "$N.extent('$L', $L$L)",
-                    call,
-                    axis,
-                    extent,
-                    extent > Integer.MAX_VALUE ? "L" : ""));
+        .forEach((axis, extent) ->
+            code.addStatement(
+                "$N.extent('$L', $L$L)",
+                call,
+                axis,
+                extent,
+                extent > Integer.MAX_VALUE ? "L" : ""));
     new TreeMap<>(kernel.extents().parameters())
-        .forEach(
-            (axis, parameter) ->
-                code.addStatement("$N.extent('$L', $N)", call, axis, names.of(parameter)));
+        .forEach((axis, parameter) ->
+            code.addStatement("$N.extent('$L', $N)", call, axis, names.of(parameter)));
     if (kernel instanceof Packing packing) {
       pack(packing.source(), plan);
       return code.endControlFlow().build();
@@ -163,9 +161,8 @@ final class MethodWriter {
       code.addStatement("$N.offset($T.$L, $N)", call, ROLE, role, names.of(buffer.offset()));
     }
     new TreeMap<>(buffer.strides())
-        .forEach(
-            (axis, stride) ->
-                code.addStatement(
-                    "$N.stride($T.$L, '$L', $N)", call, ROLE, role, axis, names.of(stride)));
+        .forEach((axis, stride) ->
+            code.addStatement(
+                "$N.stride($T.$L, '$L', $N)", call, ROLE, role, axis, names.of(stride)));
   }
 }

@@ -12,11 +12,10 @@ final class Parameters {
     types.forEach(names::newName);
     method
         .getParameters()
-        .forEach(
-            parameter -> {
-              String name = parameter.getSimpleName().toString();
-              names.newName(name, name);
-            });
+        .forEach(parameter -> {
+          String name = parameter.getSimpleName().toString();
+          names.newName(name, name);
+        });
   }
 
   /** What the generated method calls a parameter. */

@@ -181,10 +181,9 @@ final class ShortSums {
       int least = (int) range(kind).min();
       String lowered = least == 0 ? "" : format(".sub(i / LANES * %d)", -least);
       sums.rowsOf(kind)
-          .forEach(
-              row ->
-                  code.line(
-                      "%1$s = %1$s.sub(%1$sHigh.mul(0xFFFF))%2$s", sums.total(kind, row), lowered));
+          .forEach(row ->
+              code.line(
+                  "%1$s = %1$s.sub(%1$sHigh.mul(0xFFFF))%2$s", sums.total(kind, row), lowered));
     }
   }
 

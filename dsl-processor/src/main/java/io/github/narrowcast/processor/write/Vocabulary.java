@@ -81,9 +81,8 @@ final class Vocabulary {
             "NIBBLE_WORDS NIBBLE_SHIFTS DOUBLED_F4"
                 + " F4_VALUES F4_MORE PAST_8 EVENS ODDS BYTE_SHIFTS PAST_4");
     Map<String, ClassName> constants = new HashMap<>();
-    owners.forEach(
-        (owner, names) ->
-            List.of(names.split(" ", -1)).forEach(name -> constants.put(name, owner)));
+    owners.forEach((owner, names) ->
+        List.of(names.split(" ", -1)).forEach(name -> constants.put(name, owner)));
     return Map.copyOf(constants);
   }
 
@@ -110,30 +109,28 @@ final class Vocabulary {
     List<ClassName> arguments = new ArrayList<>();
     String format =
         WORD.matcher(text)
-            .replaceAll(
-                match -> {
-                  String word = match.group();
-                  ClassName owner = CONSTANTS.get(word);
-                  ClassName type = owner == null ? TYPES.get(word) : owner;
-                  if (type == null) {
-                    return word;
-                  }
-                  arguments.add(type);
-                  if (owner != null) {
-                    used.add(word);
-                  }
-                  return Matcher.quoteReplacement(owner == null ? "$T" : "$T." + word);
-                });
+            .replaceAll(match -> {
+              String word = match.group();
+              ClassName owner = CONSTANTS.get(word);
+              ClassName type = owner == null ? TYPES.get(word) : owner;
+              if (type == null) {
+                return word;
+              }
+              arguments.add(type);
+              if (owner != null) {
+                used.add(word);
+              }
+              return Matcher.quoteReplacement(owner == null ? "$T" : "$T." + word);
+            });
     return CodeBlock.of(format, arguments.toArray());
   }
 
   /** Imports the constants that were used, but for those that a field of the user's would hide. */
   void addImports(JavaFile.Builder file, Set<String> hidden) {
-    CONSTANTS.forEach(
-        (name, owner) -> {
-          if (used.contains(name) && !hidden.contains(name)) {
-            file.addStaticImport(owner, name);
-          }
-        });
+    CONSTANTS.forEach((name, owner) -> {
+      if (used.contains(name) && !hidden.contains(name)) {
+        file.addStaticImport(owner, name);
+      }
+    });
   }
 }

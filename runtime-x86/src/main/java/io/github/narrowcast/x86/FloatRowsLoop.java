@@ -6,6 +6,7 @@ import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the row products of a {@link RowLayout.Floats}. Every value is widened to f32. */
@@ -144,14 +145,16 @@ final class FloatRowsLoop extends RowsLoop {
 
   private void widenScaled(RowSides sides, Reg[] pair, Reg row, int part, boolean inTail) {
     if (widener.table != null && groups == null) {
-      scale(sides, factor, widener.table, group(part));
+      scale(sides, new Reg[] {factor}, new Reg[] {widener.table}, group(part));
       simd.lookUpNibbles(pair, quarter(row, part / 2), factor);
       return;
     }
     widener.widen(pair, row, part, inTail);
     if (groups == null) {
-      for (int i = 0; i < widener.parts(); i++) {
-        scale(sides, pair[i], pair[i], group(part + i));
+      int together = Math.min(widener.parts(), layout.group() / simd.target.vectorWords());
+      for (int i = 0; i < widener.parts(); i += together) {
+        Reg[] group = Arrays.copyOfRange(pair, i, i + together);
+        scale(sides, group, group, group(part + i));
       }
       return;
     }
@@ -170,12 +173,18 @@ final class FloatRowsLoop extends RowsLoop {
     return part * simd.target.vectorWords() / layout.group();
   }
 
-  private void scale(RowSides sides, Reg to, Reg codes, int group) {
+  private void scale(RowSides sides, Reg[] to, Reg[] codes, int group) {
     if (layout.zeros()) {
-      simd.op(Op.VSUBPS, to, codes, simd.word(sides.zero(group), simd.scratch));
+      withWord(Op.VSUBPS, to, codes, sides.zero(group));
     }
-    simd.op(
-        Op.VMULPS, to, layout.zeros() ? to : codes, simd.word(sides.scale(group), simd.scratch));
+    withWord(Op.VMULPS, to, layout.zeros() ? to : codes, sides.scale(group));
+  }
+
+  private void withWord(Op op, Reg[] to, Reg[] from, Mem word) {
+    Operand each = simd.word(word, simd.scratch);
+    for (int i = 0; i < to.length; i++) {
+      simd.op(op, to[i], from[i], each);
+    }
   }
 
   private void accumulate(Reg sum, Reg value) {

@@ -38,7 +38,7 @@ final class NativeColumnProducts implements ColumnProducts {
     unit = (int) layout.storage().byteSize(layout.storage().blockLength());
     if (layout instanceof RowLayout.Bytes bytes && bytes.storage().bits() == Byte.SIZE) {
       terms = Integer.BYTES;
-      fewVectors = target.isWide() ? 40 : target.hasVnni() ? 16 : 8;
+      fewVectors = target.isWide() ? 40 : target.hasVnni() ? 16 : 24;
       single = new Routine(target, simd -> new ByteColumnsLoop(simd, bytes, 8).write());
       several = new Routine(target, simd -> new ByteColumnsLoop(simd, bytes, ROW_GRANULE).write());
       Routine shortRows = new Routine(target, simd -> new ShortRowsLoop(simd, bytes).write());

@@ -10,20 +10,30 @@ import io.github.narrowcast.x86.Operand.Reg;
  * the registers hold across all columns, a few registers of sums at a time.
  */
 abstract class SweepLoop extends ColumnsLoop {
+  /**
+   * The bytes by which fetching trails the loads at 256 bits. Rows that are whole pages apart share
+   * a set of the first-level cache, which cannot hold the same line of two sweeps.
+   */
+  private static final int LAG = 256;
+
   /** The bytes from a row to the one that takes its place in the next sweep. */
   private final Reg sweep;
+
+  /** The bytes from what is loaded to what is fetched. */
+  private final Reg lead;
 
   SweepLoop(Simd simd) {
     super(simd);
     sweep = asm.register();
+    lead = simd.target.isWide() ? sweep : asm.register();
   }
 
   /** Loads a step of each row of a sweep, the first at RAX; see {@link #nextRow}. */
   abstract void load();
 
-  /** Fetches the same bytes of the next sweep, and moves RAX on to the next row. */
+  /** Fetches as many bytes for later, and moves RAX on to the next row. */
   final void nextRow(int bytes) {
-    simd.prefetchFar(RAX.at(sweep, 1), bytes);
+    simd.prefetchFar(RAX.at(lead, 1), bytes);
     asm.add(RAX, stride);
   }
 
@@ -42,7 +52,7 @@ abstract class SweepLoop extends ColumnsLoop {
     }
     int sweeps = asm.loop();
     asm.move(column, 0);
-    int across = asm.loop();
+    int across = simd.target.isWide() ? asm.loop() : laggingLoop(unit);
     asm.address(RAX, start.at(column, unit));
     load();
     eachVector(x.at(0));
@@ -52,5 +62,16 @@ abstract class SweepLoop extends ColumnsLoop {
     asm.add(x, rows * xUnit);
     asm.add(depth, -rows);
     asm.repeatIf(sweeps, depth, Condition.NOT_BELOW, rows);
+  }
+
+  /** Starts a loop that fetches the end of this sweep first, and then the start of the next. */
+  private int laggingLoop(int unit) {
+    asm.move(lead, -LAG);
+    asm.address(lead, lead.at(columns, unit));
+    int loop = asm.loop();
+    int elsewhere = asm.skipIf(column, Condition.NOT_EQUAL, LAG / unit);
+    asm.address(lead, sweep.at(-LAG));
+    asm.land(elsewhere);
+    return loop;
   }
 }

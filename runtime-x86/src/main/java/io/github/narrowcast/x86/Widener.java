@@ -147,7 +147,8 @@ final class Widener {
   private void pickMagnitudes(Reg codes) {
     int[] magnitudes = values();
     Arrays.setAll(magnitudes, code -> magnitudes[code] ^ code << 28);
-    simd.op(Op.VPERMPS, simd.scratch, codes, simd.asm.table(magnitudes));
+    simd.op(Op.LOAD, simd.scratch, simd.asm.table(magnitudes));
+    simd.op(Op.VPERMPS, simd.scratch, codes, simd.scratch);
     simd.shift(Op.VPSLLD, codes, codes, 28);
     simd.op(Op.VPXOR, codes, codes, simd.scratch);
   }

@@ -116,7 +116,7 @@ final class Schedules {
     }
     boolean inFloats = !plan.integerSum || (x.dtype.bits() <= 8 && w.dtype.bits() <= 8);
     if (Spi.VECTORS && !bytes && inFloats && (grid.k >= 128 || grid.n < SHORT)) {
-      int most = hasBf16Tile() ? 16 : DecodedStream.MAX_ROWS;
+      int most = accelerator != null ? 16 : DecodedStream.MAX_ROWS;
       if (grid.m <= most) {
         return decoded;
       }

@@ -125,7 +125,7 @@ final class ByteColumnsLoop extends SweepLoop {
       }
     }
     if (shorts != null) {
-      simd.op(Op.VPMADDWD, shorts, shorts, simd.inMemory(0x00010001 << 4 * part));
+      simd.op(Op.VPMADDWD, shorts, shorts, simd.inMemory(0x00010001 << (4 * part)));
       simd.op(Op.VPADDD, sum, sum, shorts);
     }
   }

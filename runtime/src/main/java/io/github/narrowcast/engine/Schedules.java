@@ -107,7 +107,7 @@ final class Schedules {
         && w.unpack instanceof BlockDots dots
         && !w.scaledFirst
         && GroupStream.takes(x)
-        && grid.m <= 2) {
+        && grid.m <= (x.quantized || Platform.MANY_REGISTERS ? 2 : 1)) {
       return groupRows(dots, w.format);
     }
     boolean bytes = accelerator != null && plan.multipliesBytes();

@@ -14,6 +14,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.SplittableRandom;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -85,13 +86,18 @@ final class Data {
 
   /** The product "mk,nk->mn" in double. */
   static double[] product(double[] x, double[] w, int k) {
+    return sums(x, w, k, (a, b) -> a * b);
+  }
+
+  /** Likewise, with another term in place of each product. */
+  static double[] sums(double[] x, double[] w, int k, DoubleBinaryOperator term) {
     int n = w.length / k;
     double[] y = new double[x.length / k * n];
     for (int i = 0; i < y.length; i++) {
       int row = i / n * k;
       int column = i % n * k;
       for (int j = 0; j < k; j++) {
-        y[i] += x[row + j] * w[column + j];
+        y[i] += term.applyAsDouble(x[row + j], w[column + j]);
       }
     }
     return y;

@@ -22,7 +22,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.DoubleBinaryOperator;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A row that ends inside a vector is read with an overlap, yet each element must count once. */
@@ -92,21 +91,13 @@ class RowLengthsTest {
     return Data.encode(type, values.length, i -> values[i]);
   }
 
-  private static double[] sums(double[] x, double[] w, DoubleBinaryOperator term) {
-    int k = x.length;
-    return IntStream.range(0, w.length / k)
-        .mapToDouble(j ->
-            IntStream.range(0, k).mapToDouble(i -> term.applyAsDouble(x[i], w[j * k + i])).sum())
-        .toArray();
-  }
-
   private void check(DType type, DoubleBinaryOperator term, Call call) {
     for (int k = 1; k <= LONGEST; k++) {
       double[] x = draw(type, k);
       double[] w = draw(type, N * k);
       call.run(store(type, x), store(type, w), k);
       double[] y = type.isInteger() ? Data.decode(I32, ints) : Data.decode(F32, floats);
-      assertArrayEquals(sums(x, w, term), y, type + ", k = " + k);
+      assertArrayEquals(Data.sums(x, w, k, term), y, type + ", k = " + k);
     }
   }
 
@@ -131,9 +122,9 @@ class RowLengthsTest {
       double[] x = draw(I8, k);
       double[] w = draw(I8, N * k);
       rows.byteCosines((byte[]) store(I8, x), (byte[]) store(I8, w), floats, N, k);
-      double[] products = sums(x, w, this::product);
-      double[] squares = sums(x, w, (_, b) -> b * b);
-      double norm = sums(x, x, this::product)[0];
+      double[] products = Data.product(x, w, k);
+      double[] squares = Data.sums(x, w, k, (_, b) -> b * b);
+      double norm = Data.product(x, x, k)[0];
       assertArrayEquals(
           Data.floats(N, j -> products[j] / Math.sqrt(norm * squares[j])),
           floats,
@@ -148,7 +139,7 @@ class RowLengthsTest {
       double[] x = draw(F16, k);
       double[] w = Arrays.copyOf(draw(F16, k + 1), k);
       float y = rows.halfDot((short[]) store(F16, x), (short[]) store(F16, w), k);
-      assertEquals(sums(x, w, this::product)[0], y, 0, "k = " + k);
+      assertEquals(Data.product(x, w, k)[0], y, 0, "k = " + k);
     }
   }
 

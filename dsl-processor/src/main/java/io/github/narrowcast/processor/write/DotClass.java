@@ -89,7 +89,7 @@ final class DotClass extends LoopClass {
     if (!sum.sequential()) {
       Code vectors = code();
       Sums sums = new Sums(sum, vectors, x, List.of(w), false);
-      sums.mainLoop(/* overlap= */ false);
+      sums.mainLoop(/* ragged= */ false);
       if (sums.leavesVectors()) {
         sums.restLoop();
       }

@@ -168,7 +168,7 @@ final class RowsClass extends LoopClass {
     }
     Sums sums = new Sums(sum, code, x, rows, !paired);
     if (main) {
-      sums.mainLoop(sums.canOverlap() && (part == Part.RAGGED || sums.raggedTest() == null));
+      sums.mainLoop(part == Part.RAGGED);
     } else {
       String ints = sum.integers() ? ".reinterpretAsInts()" : "";
       sums.start(

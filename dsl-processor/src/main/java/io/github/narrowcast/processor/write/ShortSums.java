@@ -9,6 +9,7 @@ import io.github.narrowcast.processor.plan.LoopPlan.Sum;
 import io.github.narrowcast.processor.write.Sums.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the main loop of {@link Sums} for small integers, which are multiplied in 16-bit lanes.
@@ -61,21 +62,31 @@ final class ShortSums {
    * done. That takes zeros which add nothing, so only a product may have a zero point, and only for
    * w.
    */
-  boolean canOverlap() {
+  private boolean canOverlap() {
     return sums.splitsX()
         && !sums.leavesNoTail()
         && !sum.x().zero()
         && (sum.metric() == null || !sum.w().zero());
   }
 
+  /** Whether such a step masks an operand. A product needs zeros in x alone. */
+  private boolean masks(Place operand) {
+    return operand.equals(x) || sum.metric() != null;
+  }
+
+  /** Masking w slows each step, so only rows that end inside one get a loop which does. */
+  @Nullable String raggedTest() {
+    return canOverlap() && masks(rows.getFirst()) ? "job.count % (" + step() + ") != 0" : null;
+  }
+
   /** Spells the elements that one step takes. */
-  String step() {
+  private String step() {
     return 32 / x.dtype().bits() + " * LANES";
   }
 
-  /** Opens the loop; {@code masks} is whether its step needs to know which codes are done. */
-  private void openLoop(boolean overlap, boolean masks) {
-    overlapping = overlap;
+  /** Opens a loop that reads the codes of this operand. */
+  private void openLoop(Place operand, boolean ragged) {
+    overlapping = canOverlap() && (ragged || raggedTest() == null);
     if (sums.sharesX()) {
       code.let("short[]", "fields", "job.fields");
     }
@@ -90,7 +101,7 @@ final class ShortSums {
     code.let("int", "end", "%1$s < %2$s%3$s ? %1$s & -%2$s : %1$s", sums.count(), step, odd);
     code.open("for (; i < end; i += %s)", step);
     code.let("int", "at", "Math.min(i, end - %s)", step);
-    if (masks) {
+    if (masks(operand)) {
       code.let(
           "ShortVector",
           "fresh",
@@ -108,7 +119,7 @@ final class ShortSums {
    */
   void split() {
     code.let("int", "i", "0");
-    openLoop(canOverlap(), /* masks= */ true);
+    openLoop(x, /* ragged= */ true);
     List<String> xs = fields(sum.x(), x, "x", "xZero", false);
     for (int f = 0; f < xs.size(); f++) {
       code.line("%s.intoArray(fields, %s)", xs.get(f), field(f));
@@ -136,7 +147,7 @@ final class ShortSums {
     code.close();
   }
 
-  void write(boolean overlap) {
+  void write(boolean ragged) {
     code.comment(
         "Products are raised to be non-negative and summed in 16-bit lanes. Each pair of those");
     code.comment("is added as one int, and its upper half again, from which the lower follows.");
@@ -145,7 +156,7 @@ final class ShortSums {
           .forEach(
               row -> code.let("IntVector", sums.total(kind, row) + "High", "IntVector.zero(INTS)"));
     }
-    openLoop(overlap, /* masks= */ sum.metric() != null);
+    openLoop(rows.getFirst(), ragged);
     List<String> xs = new ArrayList<>();
     if (sums.sharesX()) {
       for (int f = 0; f < 16 / x.dtype().bits(); f++) {
@@ -205,13 +216,12 @@ final class ShortSums {
   private List<String> fields(
       Source source, Place place, String name, String zero, boolean lifted) {
     IntegerCodec codec = new IntegerCodec(source.dtype());
-    boolean masks = overlapping && (place.equals(x) || sum.metric() != null);
     code.let(
         "ShortVector",
         name,
         "%s.reinterpretAsShorts()%s",
         place.load("BYTES", overlapping ? "at" : "i"),
-        masks ? ".and(fresh)" : "");
+        overlapping && masks(place) ? ".and(fresh)" : "");
     List<String> fields = new ArrayList<>();
     for (int low = 0; low < 16; low += source.dtype().bits()) {
       String centered = source.zero() ? ".sub((short) " + zero + ")" : "";

@@ -66,17 +66,9 @@ final class Sums {
     shorts.split();
   }
 
-  /** Whether the main loop can take a last step that is not whole. */
-  boolean canOverlap() {
-    return shorts.canOverlap();
-  }
-
-  /**
-   * Spells the test for a row that needs such a step, or gives null if the loop that takes one is
-   * as fast on every row. A distance must mask w as well as x, which slows each step.
-   */
+  /** Spells the test for a row that needs a main loop of its own, if any row does. */
   @Nullable String raggedTest() {
-    return canOverlap() && sum.metric() != null ? "job.count % (" + shorts.step() + ") != 0" : null;
+    return shorts.raggedTest();
   }
 
   String count() {
@@ -150,11 +142,15 @@ final class Sums {
     }
   }
 
-  /** Starts from zero, and writes the loop that takes most elements. */
-  void mainLoop(boolean overlap) {
+  /**
+   * Starts from zero, and writes the loop that takes most elements.
+   *
+   * @param ragged whether it is the one for rows that pass {@link #raggedTest}
+   */
+  void mainLoop(boolean ragged) {
     start("0", (kind, row) -> sum.integers() ? "IntVector.zero(INTS)" : "FloatVector.zero(FLOATS)");
     if (shorts.fits()) {
-      shorts.write(overlap);
+      shorts.write(ragged);
     } else if (mainVectors() > 1) {
       floatLoop();
     } else {

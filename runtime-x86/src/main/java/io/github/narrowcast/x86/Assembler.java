@@ -45,8 +45,13 @@ final class Assembler implements CodeWriter {
   };
   private static final int FIRST_CALLEE_SAVED = 2;
 
-  /** The bytes of {@link #locals()}: far less than the stack that the JVM keeps for native code. */
+  /** The bytes of a frame: far less than the stack that the JVM keeps for native code. */
   private static final int FRAME = 13 * 1024;
+
+  /** The most pointer arguments. Since a frame is aligned, it starts with a copy of them. */
+  private static final int POINTERS = 5;
+
+  private static final Mem CALLERS_STACK = RSP.at(0);
 
   private static final int MAX_BYTES = 32 * 1024;
 
@@ -75,12 +80,21 @@ final class Assembler implements CodeWriter {
     for (int i = FIRST_CALLEE_SAVED; i < SPARE.length; i++) {
       emit(Code.PUSH_R64, new Reg(SPARE[i]));
     }
+    move(RAX, RSP);
     add(RSP, -FRAME);
+    and(RSP, -Simd.LINE);
+    store(CALLERS_STACK, RAX);
+    int savedAndReturn = SPARE.length - FIRST_CALLEE_SAVED + 1;
+    Reg passing = new Reg(SPARE[0]);
+    for (int i = 0; i < POINTERS; i++) {
+      move(passing, RAX.at((savedAndReturn + i) * Long.BYTES));
+      store(pointer(i), passing);
+    }
   }
 
   /** Ends the routine and returns its tables and instructions. */
   byte[] finish() {
-    add(RSP, FRAME);
+    move(RSP, CALLERS_STACK);
     for (int i = SPARE.length - 1; i >= FIRST_CALLEE_SAVED; i--) {
       emit(Code.POP_R64, new Reg(SPARE[i]));
     }
@@ -93,10 +107,9 @@ final class Assembler implements CodeWriter {
     return new Reg(NUMBERS[index]);
   }
 
-  /** The stack slot in which a pointer argument arrives. */
+  /** The stack slot that holds a pointer argument. */
   Mem pointer(int index) {
-    int savedAndReturn = SPARE.length - FIRST_CALLEE_SAVED + 1;
-    return RSP.at(FRAME + (savedAndReturn + index) * Long.BYTES);
+    return CALLERS_STACK.plus((1 + index) * Long.BYTES);
   }
 
   /** Takes a general register that holds no argument. */
@@ -113,9 +126,9 @@ final class Assembler implements CodeWriter {
     return field;
   }
 
-  /** The routine's own stack memory. */
+  /** The routine's own stack memory, which starts a cache line. */
   Mem locals() {
-    return RSP.at(0);
+    return RSP.at(Simd.LINE);
   }
 
   /** Stores constants beside the code, once however often they are asked for. */

@@ -37,7 +37,8 @@ final class FloatRowsLoop extends RowsLoop {
     dtype = layout.storage();
     factor = simd.vector();
     int results = vectors + squares(layout);
-    widener = new Widener(this, dtype, results, factor);
+    widener =
+        new Widener(this, dtype, results, factor, list.end().plus(RowTail.LOCALS + Simd.LINE));
     sides = layout.group() > 0 ? new RowSides(simd, list, layout) : null;
     groups =
         sides != null && widener.table != null && layout.group() == 16 ? sides.groupsOf(8) : null;
@@ -98,6 +99,7 @@ final class FloatRowsLoop extends RowsLoop {
 
   /** Adds the first parts, a register of floats each, of what lies at the offset. */
   private void multiply(Reg[] rows, int parts, boolean inTail) {
+    widener.stage(rows, inTail, values);
     for (int part = 0; part < parts; part += widener.parts()) {
       widener.choose(part);
       if (sides != null) {

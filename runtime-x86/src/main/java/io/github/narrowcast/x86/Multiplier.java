@@ -1,5 +1,6 @@
 package io.github.narrowcast.x86;
 
+import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Word;
 import io.github.narrowcast.x86.Operand.Reg;
 
@@ -29,12 +30,15 @@ abstract sealed class Multiplier {
     return simd.target.hasVnni() ? new Fused(simd, Op.VPDPBUSD) : new InShorts(simd);
   }
 
-  /** For unsigned codes by Q8_0 codes, where each half of a lane would sum so many products. */
-  static Multiplier ofCodes(Simd simd, int largest, int products) {
-    if (fitsShort(largest, products)) {
+  /** For the unsigned codes of a group by Q8_0 codes. */
+  static Multiplier ofCodes(Simd simd, ScaledLayout layout) {
+    if (fitsShort(layout.largest(), layout.group() / 2)) {
       return ofFewSmallBytes(simd);
     }
-    return fitsShort(largest, 2) ? ofSmallBytes(simd) : ofBytes(simd);
+    if (fitsShort(layout.largest(), 2)) {
+      return ofSmallBytes(simd);
+    }
+    return simd.target.hasVnni() ? ofBytes(simd) : new Centered(simd);
   }
 
   /** Whether a short holds the sum of so many products of an unsigned code and a Q8_0 code. */
@@ -66,6 +70,11 @@ abstract sealed class Multiplier {
 
   /** Whether a lane holds its sum as two shorts, which the caller has to add up. */
   boolean sumsShorts() {
+    return false;
+  }
+
+  /** Whether 128 is taken from each unsigned byte. */
+  boolean centers() {
     return false;
   }
 
@@ -158,7 +167,7 @@ abstract sealed class Multiplier {
   }
 
   /** Pairs of products in shorts, widened at once. */
-  private static final class Paired extends Multiplier {
+  private static sealed class Paired extends Multiplier {
     private final Operand ones;
 
     Paired(Simd simd) {
@@ -176,6 +185,38 @@ abstract sealed class Multiplier {
     void start(Reg sums, Reg unsigned, Operand signed) {
       simd.op(Op.VPMADDUBSW, sums, unsigned, signed);
       simd.op(Op.VPMADDWD, sums, sums, ones);
+    }
+  }
+
+  /**
+   * Magnitudes by bytes that have taken their signs, which cannot saturate. No signed byte may be
+   * -128.
+   */
+  private static final class Centered extends Paired {
+    Centered(Simd simd) {
+      super(simd);
+    }
+
+    @Override
+    int parts() {
+      return 2;
+    }
+
+    @Override
+    boolean centers() {
+      return true;
+    }
+
+    @Override
+    void prepareUnsigned(Reg[] factor) {
+      simd.op(Op.VPXOR, factor[1], factor[0], simd.inMemory(0x80808080));
+      simd.op(Op.VPABSB, factor[0], factor[1]);
+    }
+
+    @Override
+    void accumulate(Reg sums, Reg[] unsigned, Operand[] signed) {
+      simd.op(Op.VPSIGNB, simd.scratch, signed[0], unsigned[1]);
+      super.accumulate(sums, unsigned, new Operand[] {simd.scratch});
     }
   }
 

@@ -135,7 +135,7 @@ final class NativeRowProducts implements RowProducts {
               layout,
               keeps,
               format.blockLength(),
-              QuantizedBlocksLoop.maxVectors(target),
+              MAX_VECTORS,
               (simd, vectors, _) ->
                   new QuantizedBlocksLoop(simd, BlockLayout.of(format), vectors).write());
     };

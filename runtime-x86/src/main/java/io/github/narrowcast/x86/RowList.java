@@ -41,9 +41,9 @@ final class RowList {
     asm.store(bytes, asm.number(3));
   }
 
-  /** The stack memory that is left for others. */
+  /** The stack memory that is left for others, which starts a cache line. */
   Mem end() {
-    return addresses.plus((MAX_ROWS + ROWS_AHEAD) * Long.BYTES);
+    return asm.locals().plus(Simd.LINE + (MAX_ROWS + ROWS_AHEAD) * Long.BYTES);
   }
 
   /** Takes a register for each row of the batch from {@code row} on, holding its address. */

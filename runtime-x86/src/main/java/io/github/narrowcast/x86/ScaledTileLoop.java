@@ -12,7 +12,7 @@ import io.github.narrowcast.x86.Operand.Reg;
 final class ScaledTileLoop extends TileLoop {
   private final ScaledLayout layout;
   private final Multiplier multiplier;
-  private final Reg[] x;
+  private final Reg x;
   private final Reg[][] codes;
   private final Reg[][] sums;
   private final Operand lowNibbles;
@@ -29,8 +29,8 @@ final class ScaledTileLoop extends TileLoop {
   ScaledTileLoop(Simd simd, ScaledLayout layout, int rows, int vectors, boolean add) {
     super(simd, rows, vectors, add);
     this.layout = layout;
-    multiplier = Multiplier.ofCodes(simd, layout.largest(), layout.group() / 2);
-    x = simd.vectors(multiplier.parts());
+    multiplier = Multiplier.ofCodes(simd, layout);
+    x = simd.vector();
     codes = simd.vectors(vectors, multiplier.parts());
     sums = simd.vectors(rows, vectors);
     lowNibbles = simd.constant(0x0F0F0F0F);
@@ -75,11 +75,13 @@ final class ScaledTileLoop extends TileLoop {
     }
   }
 
-  /** Starts each sum from its row's zero-point correction, unless shorts could not hold that. */
+  /** Starts each sum from its row's zero-point correction, if it needs one and can hold it. */
   private void startGroup() {
     for (int r = 0; r < rows && !multiplier.sumsShorts(); r++) {
       for (int v = 0; v < vectors; v++) {
-        if (v == 0) {
+        if (multiplier.centers()) {
+          simd.zero(sums[r][v]);
+        } else if (v == 0) {
           simd.op(Op.BROADCAST_32, sums[r][v], a(r, correctionWord));
         } else {
           simd.op(Op.LOAD, sums[r][v], sums[r][0]);
@@ -103,13 +105,12 @@ final class ScaledTileLoop extends TileLoop {
 
   private void multiply(int xWord) {
     for (int r = 0; r < rows; r++) {
-      simd.op(Op.BROADCAST_32, x[0], a(r, xWord));
-      multiplier.prepareSigned(x);
+      simd.op(Op.BROADCAST_32, x, a(r, xWord));
       for (int v = 0; v < vectors; v++) {
         if (xWord == 0 && multiplier.sumsShorts()) {
-          multiplier.start(sums[r][v], codes[v][0], x[0]);
+          multiplier.start(sums[r][v], codes[v][0], x);
         } else {
-          multiplier.accumulate(sums[r][v], codes[v], x);
+          multiplier.accumulate(sums[r][v], codes[v], new Operand[] {x});
         }
       }
     }
@@ -127,7 +128,7 @@ final class ScaledTileLoop extends TileLoop {
       if (multiplier.sumsShorts()) {
         widenShorts(r);
       }
-      simd.op(Op.BROADCAST_32, x[0], a(r, xScaleWord));
+      simd.op(Op.BROADCAST_32, x, a(r, xScaleWord));
       if (layout.minimums()) {
         simd.op(Op.BROADCAST_32, simd.scratch, a(r, scaledSumWord));
       }
@@ -136,7 +137,7 @@ final class ScaledTileLoop extends TileLoop {
         Mem c = c(r, v);
         simd.op(Op.VCVTDQ2PS, sum, sum);
         simd.op(Op.VMULPS, sum, sum, codes[v][0]);
-        simd.op(Op.VFMADD213PS, sum, x[0], c);
+        simd.op(Op.VFMADD213PS, sum, x, c);
         if (layout.minimums()) {
           simd.op(Op.VFMADD231PS, sum, simd.scratch, b(layout.codeWords() + 1, v));
         }

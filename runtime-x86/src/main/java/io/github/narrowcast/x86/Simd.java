@@ -224,14 +224,9 @@ final class Simd {
     op(Op.VPERMPS, pair[1], pair[1], table);
   }
 
-  /** Flips the bits that are set in both {@code where}, which it may overwrite, and the mask. */
+  /** Flips the bits that are set in both {@code where} and the mask. It needs 512 bits. */
   void flip(Reg bits, Reg where, Operand mask) {
-    if (target.isWide()) {
-      op(Op.VPTERNLOGD, bits, where, mask, new Imm8(0xF0 ^ (0xCC & 0xAA)));
-    } else {
-      op(Op.VPAND, where, where, mask);
-      op(Op.VPXOR, bits, bits, where);
-    }
+    op(Op.VPTERNLOGD, bits, where, mask, new Imm8(0xF0 ^ (0xCC & 0xAA)));
   }
 
   /** Hints at each cache line of a run of memory. */

@@ -97,11 +97,9 @@ abstract class TileLoop {
     asm.repeatIf(loop, panels, Condition.NOT_BELOW, 1);
   }
 
-  /** The stack memory that is left for others, from a cache line on. It overwrites RAX. */
+  /** The stack memory that is left for others, which starts a cache line. */
   final Mem spareLocals() {
-    asm.address(RAX, asm.locals().plus(Long.BYTES + Simd.LINE));
-    asm.and(RAX, -Simd.LINE);
-    return RAX.at(0);
+    return asm.locals().plus(Simd.LINE);
   }
 
   /** Makes the rows of A those in other memory. */

@@ -4,7 +4,6 @@ import io.github.narrowcast.DType;
 import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the instructions that turn a register's worth of stored values into floats, in parts. */
@@ -18,23 +17,25 @@ final class Widener {
   private final Reg spare;
 
   private final @Nullable ByteTables bytes;
+  private final @Nullable StagedHalves halves;
 
   /** The words that the dtype needs most. */
   private final Operand[] constants;
 
-  /** Any call may overwrite {@code spare}. */
-  Widener(RowsLoop loop, DType dtype, int sums, Reg spare) {
+  /** Any call may overwrite {@code spare}. The widener takes the stack from {@code locals} on. */
+  Widener(RowsLoop loop, DType dtype, int sums, Reg spare, Mem locals) {
     this.spare = spare;
     this.loop = loop;
     this.simd = loop.simd;
     this.dtype = dtype;
     table = dtype.bits() == 4 && simd.target.isWide() ? simd.inRegister(values()) : null;
     bytes = ByteTables.serves(simd.target, dtype, sums) ? new ByteTables(simd, dtype) : null;
+    halves = StagedHalves.serves(simd.target, dtype) ? new StagedHalves(loop, dtype, locals) : null;
     constants =
         switch (dtype) {
           case BF16 -> new Operand[] {simd.constant(0xFFFF0000)};
           case F8E4M3 ->
-              bytes != null
+              bytes != null || halves != null
                   ? new Operand[0]
                   : new Operand[] {
                     simd.constant(0x00800080), simd.constant(Float.floatToRawIntBits(256))
@@ -55,6 +56,13 @@ final class Widener {
   /** The parts that are widened together, into a row's first registers. */
   int parts() {
     return bytes != null ? 1 : leastRegisters(dtype);
+  }
+
+  /** Runs before any part of the rows is widened, and may overwrite two rows' registers. */
+  void stage(Reg[] rows, boolean inTail, Reg[][] free) {
+    if (halves != null) {
+      halves.stage(rows, inTail, new Reg[] {free[0][0], free[0][1], free[1][0], free[1][1]});
+    }
   }
 
   /** Runs before a part of the rows is widened; the spare register must then last until it is. */
@@ -87,6 +95,11 @@ final class Widener {
         bytes.lookUp(to);
       }
       bytes.pick(to, spare);
+      return;
+    }
+    if (halves != null) {
+      halves.widen(to[0], row, part);
+      halves.widen(to[1], row, part + 1);
       return;
     }
     switch (dtype) {
@@ -128,29 +141,12 @@ final class Widener {
     if (dtype == DType.I4) {
       simd.shift(Op.VPSLLD, pair[0], pair[0], 28);
       simd.shift(Op.VPSRAD, pair[0], pair[0], 28);
-    } else if (dtype == DType.U4) {
+    } else {
       simd.op(Op.VPAND, pair[0], pair[0], simd.inMemory(0xF));
     }
     for (Reg codes : pair) {
-      if (dtype.isInteger()) {
-        simd.op(Op.VCVTDQ2PS, codes, codes);
-      } else {
-        pickMagnitudes(codes);
-      }
+      simd.op(Op.VCVTDQ2PS, codes, codes);
     }
-  }
-
-  /**
-   * Eight words hold the magnitudes of F4E2M1. A whole code at the top of a word gives the sign,
-   * and the table undoes its other three bits.
-   */
-  private void pickMagnitudes(Reg codes) {
-    int[] magnitudes = values();
-    Arrays.setAll(magnitudes, code -> magnitudes[code] ^ code << 28);
-    simd.op(Op.LOAD, simd.scratch, simd.asm.table(magnitudes));
-    simd.op(Op.VPERMPS, simd.scratch, codes, simd.scratch);
-    simd.shift(Op.VPSLLD, codes, codes, 28);
-    simd.op(Op.VPXOR, codes, codes, simd.scratch);
   }
 
   /** An F8E5M2 is the upper byte of an f16. An F8E4M3, one bit lower, is 256 times an f16. */

@@ -23,7 +23,8 @@ final class WideningTileLoop extends DotTileLoop {
 
   @Override
   void start() {
-    Mem widened = spareLocals();
+    asm.address(RAX, spareLocals());
+    Mem widened = RAX.at(0);
     widen(widened, simd.target.vectorWords(), Op.LOAD);
     widen(widened, 1, Op.BROADCAST_32);
     moveA(spareLocals(), 2 * PLANE_BYTES);

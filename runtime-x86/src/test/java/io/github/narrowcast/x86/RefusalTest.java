@@ -93,7 +93,7 @@ class RefusalTest {
           "count is " + count,
           () -> rows.multiply(x, 0, 1, memory, starts, LISTED, 1, count, x, sums));
     }
-    for (int vectors : new int[] {0, 5}) {
+    for (int vectors : new int[] {0, 7}) {
       refused(
           "vectors is " + vectors,
           () -> rows.multiply(x, 0, vectors, memory, starts, LISTED, 1, 64, x, sums));
@@ -220,6 +220,7 @@ class RefusalTest {
   @Test
   void loopsThatDoNotExist() {
     refused("group is 24", () -> new ScaledLayout(15, 8, 24, false));
+    refused("zero is 0", () -> new ScaledLayout(255, 0, 32, false));
     refused("storage is I4", () -> new RowLayout.Ints(DType.I4));
     refused("storage is I16", () -> new RowLayout.Bytes(DType.I16, false, Moments.SUMS));
     refused("unsignedX is true", () -> new RowLayout.Bytes(DType.I8, true, Moments.SUMS));

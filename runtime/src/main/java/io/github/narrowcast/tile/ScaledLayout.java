@@ -16,7 +16,7 @@ package io.github.narrowcast.tile;
  * to a float of C. The integer sum is exact, and the float steps are the same for every row count.
  *
  * @param largest the greatest code
- * @param zero the code that stands for zero
+ * @param zero the code that stands for zero: 128 if codes take 8 bits
  * @param group the elements under one scale: 16 or 32
  * @param minimums whether groups have a minimum
  */
@@ -25,6 +25,9 @@ public record ScaledLayout(int largest, int zero, int group, boolean minimums) {
   public ScaledLayout {
     if (group != 16 && group != 32) {
       throw new IllegalArgumentException("group is " + group + "; it must be 16 or 32");
+    }
+    if (largest > Byte.MAX_VALUE && zero != 128) {
+      throw new IllegalArgumentException("zero is " + zero + "; with 8-bit codes it must be 128");
     }
   }
 

@@ -79,17 +79,24 @@ final class OnnxProducts {
     return new Call(matMul.load(), problem.check(DType.F32, y));
   }
 
-  /** Every pairing goes through u8 x i8, its fast kernel, with zero points to make up the rest. */
+  /**
+   * Pairings go through u8 x i8, its fast kernel, with zero points to make up the rest. Weights
+   * that could saturate it go through u8 x u8, as its documentation advises.
+   */
   private Call matMulInteger() {
     Pairing pairing = problem.pairing();
     int xZero = pairing.x().zero() + (pairing.activations().isSigned() ? 128 : 0);
-    int wZero = pairing.w().zero() - (pairing.w().storage() == DType.U8 ? 128 : 0);
+    DType codes = pairing.weightBits() == 8 ? DType.U8 : DType.I8;
+    int wZero =
+        pairing.w().zero()
+            + (codes == DType.U8 ? 128 : 0)
+            - (pairing.w().storage() == DType.U8 ? 128 : 0);
     OnnxOperator matMul =
         withActivations(
                 new OnnxOperator("MatMulInteger", resources), Encoding.of(DType.U8).withZero(xZero))
-            .constant(Encoding.of(DType.I8).withZero(wZero), problem.w().transposed(1));
+            .constant(Encoding.of(codes).withZero(wZero), problem.w().transposed(1));
     if (xZero != 0 || wZero != 0) {
-      matMul.scalar(DType.U8, (float) xZero).scalar(DType.I8, (float) wZero);
+      matMul.scalar(DType.U8, (float) xZero).scalar(codes, (float) wZero);
     }
     return finish(matMul, DType.I32);
   }

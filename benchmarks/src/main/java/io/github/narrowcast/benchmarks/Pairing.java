@@ -27,6 +27,8 @@ enum Pairing {
       o -> o.call(DTYPES::f8e5m2, o.x().bytes(), o.weights(), o.y().floats())),
   I8(DType.I8, DType.I8, o -> o.call(DTYPES::i8, o.x().bytes(), o.weights(), o.y().ints())),
   U8_I8(DType.U8, DType.I8, o -> o.call(DTYPES::u8I8, o.x().bytes(), o.weights(), o.y().ints())),
+  /** The same, with weights that take all 8 bits. */
+  U8_I8_FULL(DType.U8, DType.I8, U8_I8.binding),
   U8(DType.U8, DType.U8, o -> o.call(DTYPES::u8, o.x().bytes(), o.weights(), o.y().ints())),
   I4(DType.I4, DType.I4, o -> o.call(DTYPES::i4, o.x().bytes(), o.weights(), o.y().ints())),
   U4(DType.U4, DType.U4, o -> o.call(DTYPES::u4, o.x().bytes(), o.weights(), o.y().ints())),
@@ -199,6 +201,11 @@ enum Pairing {
 
   Encoding w() {
     return w;
+  }
+
+  /** Without VNNI, ONNX Runtime's fast kernel saturates on integer weights of more than 7 bits. */
+  int weightBits() {
+    return this == U8_I8_FULL ? 8 : 7;
   }
 
   boolean quantizes() {

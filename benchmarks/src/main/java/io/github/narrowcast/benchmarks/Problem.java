@@ -12,12 +12,9 @@ record Problem(Pairing pairing, Formula formula, Shape shape) {
     return pairing.x().draw(shape.batch() * shape.m(), shape.k(), 8, 1);
   }
 
-  /**
-   * The weights: {@code batch * n} rows of k. Integers keep to 7 bits, without which ONNX Runtime
-   * saturates on a processor that lacks VNNI.
-   */
+  /** The weights: {@code batch * n} rows of k. */
   Matrix w() {
-    return pairing.w().draw(shape.batch() * shape.n(), shape.k(), 7, 2);
+    return pairing.w().draw(shape.batch() * shape.n(), shape.k(), pairing.weightBits(), 2);
   }
 
   DType output() {

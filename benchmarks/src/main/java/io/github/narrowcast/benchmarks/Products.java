@@ -41,9 +41,8 @@ final class Products {
           packed(
               Pairing.I8,
               o -> o.call(PACKS::i8, o.x().bytes(), o.pack(PACKS::packI8), o.y().ints())),
-          packed(
-              Pairing.U8_I8,
-              o -> o.call(PACKS::u8I8, o.x().bytes(), o.pack(PACKS::packU8I8), o.y().ints())),
+          packed(Pairing.U8_I8, Products::packedBytes),
+          packed(Pairing.U8_I8_FULL, Products::packedBytes),
           packed(
               Pairing.I4,
               o -> o.call(PACKS::i4, o.x().bytes(), o.pack(PACKS::packI4), o.y().ints())),
@@ -280,6 +279,10 @@ final class Products {
     Tensor<BFloat16> w = o.w().tensor(BFloat16.class, heads, wRows, wColumns);
     Tensor<Float32> y = o.y().tensor(Float32.class, heads, o.m(), o.n());
     return () -> kernel.run(x, w, y);
+  }
+
+  private static Runnable packedBytes(Operands o) {
+    return o.call(PACKS::u8I8, o.x().bytes(), o.pack(PACKS::packU8I8), o.y().ints());
   }
 
   private static Runnable packedZeroPoints(Operands o) {

@@ -85,7 +85,7 @@ class QuantizedActivationsTest {
     // The rest of a row is as small as the block under test, so that it hides no error there.
     double size = block == Block.SUBNORMAL_SCALE ? 1e-4 : 1;
     IntToDoubleFunction gaussian = Data.gaussian(2);
-    for (int m : new int[] {1, 3, 21}) {
+    for (int m : new int[] {1, 3, 21, 35}) {
       float[] x =
           Data.floats(
               m * K,

@@ -54,7 +54,7 @@ abstract sealed class Multiplier {
   static Multiplier of(Simd simd, Word word) {
     return switch (word) {
       case BYTES -> simd.target.hasVnni() ? ofBytes(simd) : ofShorts(simd);
-      case BYTES_BY_NIBBLES -> ofSmallBytes(simd);
+      case SMALL_BYTES -> ofSmallBytes(simd);
       case NIBBLES -> ofFewSmallBytes(simd);
       case BF16_PAIRS -> new Fused(simd, Op.VDPBF16PS);
       case FLOATS -> new Fused(simd, Op.VFMADD231PS);

@@ -70,8 +70,8 @@ class DotTileTest {
 
   /** Without VNNI, sums of nibbles stay in shorts for as long as those can hold them. */
   @AtEachLevel
-  void nibblesDoNotOverflow(Level level) {
-    for (Word word : List.of(Word.BYTES_BY_NIBBLES, Word.NIBBLES)) {
+  void smallCodesDoNotOverflow(Level level) {
+    for (Word word : List.of(Word.SMALL_BYTES, Word.NIBBLES)) {
       Tile tile = Machine.loops(level).tile(word);
       for (Bytes left : Bytes.values()) {
         for (Bytes right : Bytes.values()) {
@@ -95,9 +95,10 @@ class DotTileTest {
     float[] b = right.words(random, B_AT + panels * bStride);
     if (word == Word.NIBBLES) {
       Bytes.clamp(a, 0, 15);
-    }
-    if (word != Word.BYTES) {
       Bytes.clamp(b, -8, 15);
+    }
+    if (word == Word.SMALL_BYTES) {
+      Bytes.clamp(b, -64, 64);
     }
     float[] c = Bytes.RANDOM.words(random, C_AT + rows * cStride);
     int[] expected = Bytes.bits(c);

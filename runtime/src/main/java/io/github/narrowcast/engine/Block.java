@@ -38,6 +38,9 @@ final class Block {
   /** How many of the first columns those are: whole panels. */
   int directColumns;
 
+  /** For bytes: whether x or w keeps so far within its range that two products fit a short. */
+  boolean small;
+
   private final Worker worker;
 
   @SuppressWarnings("NullAway.Init") // Set by start.
@@ -73,6 +76,7 @@ final class Block {
     panelWords = packed == null ? panels.wWords(step.depth) * width : packed.words();
     stretchAt = packed == null ? 0 : panels.wWords((int) step.k) * width;
     worker.kept.locate(worker.sums.floats(0), sumsAt, step.pitch);
+    small = packed == null ? step.smallWeights : packed.smallWeights;
     directColumns = 0;
     if (outputTakesSums(step)) {
       Grid grid = worker.grid;

@@ -4,6 +4,7 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.engine.PanelWriter.SLAB_ROWS;
 
 import io.github.narrowcast.tile.Tile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The schedule for many rows. For each stretch of k it lays w out in panels that fill half the
@@ -35,7 +36,13 @@ final class Blocked implements Schedule {
 
   /** Whether panels are laid out already and are read once, and so need not fit the cache. */
   private boolean streams(Frame frame) {
-    return frame.packed != null && frame.packed.panels != null && frame.grid.m <= tile.rows();
+    return laidOut(frame) != null && frame.grid.m <= tile.rows();
+  }
+
+  /** The packed panels of w, if they are this schedule's own. */
+  private @Nullable PackedPanels laidOut(Frame frame) {
+    PackedPanels packed = frame.packedPanels();
+    return packed != null && packed.schedule() == this ? packed : null;
   }
 
   /** Whether panels are so small that twice as many fit the cache, which halves the work on x. */
@@ -57,11 +64,10 @@ final class Blocked implements Schedule {
   public void run(Worker worker, long row, int rows, long column, long columns) {
     Grid grid = worker.grid;
     Step step = worker.step;
-    PackedOperand<?> operand = worker.frame.packed;
-    PackedPanels packed = operand == null ? null : operand.panels;
+    PackedPanels packed = laidOut(worker.frame);
     int pitch = Axes.roundUp((int) columns, Math.max(tile.columns(), 16));
     long loops = Axes.volume(grid.sizes, grid.loopAxes);
-    int depth = streams(worker.frame) ? panels.streamedDepth() : panels.depth;
+    int depth = streams(worker.frame) ? panels.streamedDepth(grid.m) : panels.depth;
     boolean onePass = loops == 1 && grid.k <= depth;
     // Wide sums are finished sooner, while they are still cached.
     int blockRows = grid.n >= 256 && 12 % tile.rows() == 0 ? 12 : BLOCK_ROWS;

@@ -2,8 +2,10 @@ package io.github.narrowcast.engine;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.Tile;
 import io.github.narrowcast.tile.Word;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Panels of four bytes to a word, unsigned for x and signed for w. Shifting the operands into those
@@ -19,6 +21,9 @@ final class BytePanels extends WordPanels {
     Arrays.fill(ONES, Float.intBitsToFloat(0x01010101));
   }
 
+  /** The tile for {@link Word#SMALL_BYTES}, if that is faster. Operands are then looked through. */
+  private final @Nullable Tile forSmall;
+
   private final int xShift;
   private final int wShift;
   private final boolean xHasZero;
@@ -26,6 +31,8 @@ final class BytePanels extends WordPanels {
 
   BytePanels(Accelerator accelerator, Plan plan, Slot x, Slot w) {
     super(accelerator.tile(word(x, w)), 4 * WORDS);
+    boolean widens = word(x, w) == Word.BYTES && !accelerator.multipliesBytes();
+    forSmall = widens ? accelerator.tile(Word.SMALL_BYTES) : null;
     xShift = (int) -x.dtype.min();
     wShift = w.dtype == DType.U8 ? 128 : 0;
     xHasZero = xShift != 0 || plan.slot(Slot.zeroOf(x.role)) != null;
@@ -33,12 +40,17 @@ final class BytePanels extends WordPanels {
   }
 
   private static Word word(Slot x, Slot w) {
-    return !w.isNibbles() ? Word.BYTES : x.isNibbles() ? Word.NIBBLES : Word.BYTES_BY_NIBBLES;
+    return !w.isNibbles() ? Word.BYTES : x.isNibbles() ? Word.NIBBLES : Word.SMALL_BYTES;
   }
 
   @Override
-  int streamedDepth() {
+  int streamedDepth(long rows) {
     return 4 * depth;
+  }
+
+  @Override
+  Tile tile(Block block, int r) {
+    return forSmall != null && block.small ? forSmall : tile;
   }
 
   @Override
@@ -121,6 +133,9 @@ final class BytePanels extends WordPanels {
 
   @Override
   void noteX(Worker worker, Block block) {
+    if (forSmall != null && !block.small) {
+      block.small = ByteRuns.within(block.x, block.xAt, worker.step.rows * block.xWords, 0, 127);
+    }
     float[] sums = worker.rowNotes.floats(0);
     for (int r = 0; wHasZero && r < worker.step.rows; r++) {
       int before = worker.step.first ? 0 : Float.floatToRawIntBits(sums[block.firstRow + r]);
@@ -131,8 +146,11 @@ final class BytePanels extends WordPanels {
 
   @Override
   void noteW(Worker worker, float[] panel, int at, float[] notes, int notesAt) {
+    int steps = wWords(worker.step.depth);
+    if (forSmall != null && worker.step.smallWeights) {
+      worker.step.smallWeights = ByteRuns.within(panel, at, steps * tile.columns(), -64, 64);
+    }
     if (xHasZero) {
-      int steps = wWords(worker.step.depth);
       tile.multiply(ONES, 0, 0, panel, at, notes, notesAt, 0, 1, steps, !worker.step.first);
     }
   }

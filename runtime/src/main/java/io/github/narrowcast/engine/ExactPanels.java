@@ -14,7 +14,7 @@ final class ExactPanels extends FloatPanels {
   }
 
   @Override
-  int streamedDepth() {
+  int streamedDepth(long rows) {
     return depth;
   }
 

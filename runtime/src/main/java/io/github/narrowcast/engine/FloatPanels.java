@@ -19,10 +19,13 @@ class FloatPanels extends WordPanels {
     return 1;
   }
 
-  /** Only native tiles go deeper, since a Java one boxes its sums in so long a loop. */
+  /**
+   * A Java tile would box its sums in so long a loop, unless it hands the row to {@link FmaRow}.
+   */
   @Override
-  int streamedDepth() {
-    return Acceleration.active() == null ? depth : 16 * depth;
+  int streamedDepth(long rows) {
+    boolean deep = Acceleration.active() != null || (rows == 1 && tile instanceof TallFmaTile);
+    return deep ? 16 * depth : depth;
   }
 
   @Override

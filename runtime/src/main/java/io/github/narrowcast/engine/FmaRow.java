@@ -10,9 +10,19 @@ final class FmaRow {
   private static final boolean WIDE = Platform.MANY_REGISTERS;
   private static final int COLUMNS = WIDE ? FmaTile.COLUMNS : TallFmaTile.COLUMNS;
 
+  /** The most in one loop; in a longer one C2 boxes the sums. */
+  private static final int STEPS = 256;
+
   private FmaRow() {}
 
   static void multiply(
+      float[] a, int aAt, float[] b, int bAt, float[] c, int cAt, int steps, boolean add) {
+    for (int s = 0; s < steps; s += STEPS) {
+      run(a, aAt + s, b, bAt + s * COLUMNS, c, cAt, Math.min(STEPS, steps - s), add || s > 0);
+    }
+  }
+
+  private static void run(
       float[] a, int aAt, float[] b, int bAt, float[] c, int cAt, int steps, boolean add) {
     float[] start = add ? c : FmaTile.ZEROS;
     int at = add ? cAt : 0;

@@ -90,6 +90,11 @@ final class Frame implements Call {
     }
   }
 
+  /** The panels of the packed operand, if there is one and it has them. */
+  @Nullable PackedPanels packedPanels() {
+    return packed == null ? null : packed.panels;
+  }
+
   Binding binding(Role role) {
     return bindings[Plan.index(role)];
   }

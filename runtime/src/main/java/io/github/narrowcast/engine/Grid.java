@@ -77,7 +77,7 @@ final class Grid {
     int aAxis = merge(freeAxis(aFree), aFree, false);
     int bAxis = merge(freeAxis(bFree), bFree, false);
     boolean swap = aFree != 0 && (bFree == 0 || prefersFirst(aAxis, bAxis));
-    if (frame.packed != null && frame.packed.panels != null) {
+    if (frame.packedPanels() != null) {
       swap = plan.a.packed;
     } else if ((plan.a.quantized || plan.b.quantized)
         && aFree != 0

@@ -28,7 +28,7 @@ import jdk.incubator.vector.ShortVector;
  */
 final class NibbleTile implements Tile {
   static final int A_WORDS = 16 + 3;
-  private static final int COLUMNS = 4 * LANES;
+  static final int COLUMNS = 4 * LANES;
 
   /** The words by which fetching runs ahead, and those in a cache line. */
   private static final int AHEAD = 1024;

@@ -16,6 +16,9 @@ final class PackedPanels {
   /** The log of the panels in an array. */
   private final int shift;
 
+  /** Whether {@link Step#smallWeights} held for all panels. Only packing sets it. */
+  boolean smallWeights = true;
+
   /** Makes room for {@code count} panels of so many words. */
   PackedPanels(Blocked schedule, int count, int words) {
     this.schedule = schedule;

@@ -115,6 +115,7 @@ final class Packer {
         step.first = step.k == 0;
         int at = panels.at(p) + kind.wWords((int) step.k) * width;
         schedule.writer.write(worker, panels.array(p), at, panels.notes(), column);
+        panels.smallWeights &= step.smallWeights;
       }
     }
     return panels;

@@ -26,7 +26,10 @@ final class PanelWriter {
     int words = panels.wWords(step.depth);
     int panelWords = words * width;
     int count = Math.ceilDiv(step.columns, width);
-    if (panels instanceof WordPanels across && w.liesAcross(grid.nAxis, grid.kAxis)) {
+    PackedPanels packed = worker.frame.packedPanels();
+    if (packed != null) {
+      NibblePanels.decode(packed, step, out, at, width);
+    } else if (panels instanceof WordPanels across && w.liesAcross(grid.nAxis, grid.kAxis)) {
       float[] slab = worker.slab.floats(SLAB_ROWS * step.pitch);
       for (int s = 0; s < words; s += SLAB_ROWS) {
         int rows = Math.min(SLAB_ROWS, words - s);
@@ -47,6 +50,7 @@ final class PanelWriter {
     if (used < width) {
       RUNS.clearColumns(out, at + (count - 1) * panelWords, words, width, used);
     }
+    step.smallWeights = true;
     for (int p = 0; p < count; p++) {
       panels.noteW(worker, out, at + p * panelWords, notes, notesAt + p * width);
     }

@@ -15,12 +15,12 @@ abstract class Panels {
   }
 
   /** Likewise where w comes from memory, which is faster in long runs. */
-  int streamedDepth() {
+  int streamedDepth(long rows) {
     return depth;
   }
 
-  /** The tile for the first rows of x, which may find the panels outside the cache. */
-  Tile firstTile() {
+  /** The tile for a block from row {@code r} on. All have the same panels and results. */
+  Tile tile(Block block, int r) {
     return tile;
   }
 
@@ -108,7 +108,7 @@ abstract class Panels {
       int pitch,
       boolean add) {
     int columns = worker.step.columns - p * tile.columns();
-    Tile whole = block.firstRow + r == 0 ? firstTile() : tile;
+    Tile whole = tile(block, r);
     Tile fitted = columns < tile.columns() ? whole.edge(columns) : whole;
     fitted.multiplyPanels(
         block.x,

@@ -9,7 +9,7 @@ import io.github.narrowcast.tile.Tile;
  * Panels of block-scaled codes, and rows of x rounded to Q8_0, as a {@link ScaledLayout} has them.
  */
 final class ScaledPanels extends Panels {
-  private final ScaledLayout layout;
+  final ScaledLayout layout;
   private final boolean portable;
   private final Tile first;
 
@@ -20,13 +20,14 @@ final class ScaledPanels extends Panels {
     first = portable ? new NibbleTile(layout, /* fetches= */ true) : tile;
   }
 
+  /** The first rows of x may find the panels outside the cache. */
   @Override
-  Tile firstTile() {
-    return first;
+  Tile tile(Block block, int r) {
+    return block.firstRow + r == 0 ? first : tile;
   }
 
   @Override
-  int streamedDepth() {
+  int streamedDepth(long rows) {
     return 4 * depth;
   }
 

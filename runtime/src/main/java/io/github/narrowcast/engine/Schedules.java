@@ -46,8 +46,9 @@ final class Schedules {
     if (plan.isPaired() || Axes.volume(grid.sizes, plan.reducedAxes) == 0) {
       return RowStream.INSTANCE;
     }
-    if (frame.packed != null && frame.packed.panels != null) {
-      return frame.packed.panels.schedule();
+    PackedPanels packed = frame.packedPanels();
+    if (packed != null) {
+      return decodesPacked(packed, grid) ? blocked() : packed.schedule();
     }
     if (plan.metric != null) {
       Schedule stream = streams == null ? null : streams.rows(grid);
@@ -91,6 +92,15 @@ final class Schedules {
       }
     }
     return alongK(grid);
+  }
+
+  /**
+   * With 16 registers, floats are faster than nibbles once there are rows to share the decoding.
+   */
+  private static boolean decodesPacked(PackedPanels packed, Grid grid) {
+    return packed.schedule().panels.tile instanceof NibbleTile
+        && !Platform.MANY_REGISTERS
+        && grid.m >= 32;
   }
 
   private Schedule alongN(Grid grid) {

@@ -16,6 +16,9 @@ final class Step {
   /** Whether the sums start from zero in this stretch. */
   boolean first;
 
+  /** Whether no panel of w that was laid out for it has a byte outside -64..64. */
+  boolean smallWeights;
+
   void locate(long row, int rows, long column, int columns, int pitch) {
     this.row = row;
     this.rows = rows;

@@ -4,9 +4,11 @@ package io.github.narrowcast.tile;
 public enum Word {
   /** Four unsigned bytes of A by four signed bytes of B, into wrapping ints. */
   BYTES,
-  /** Likewise, where the bytes of B are in -8..15. */
-  BYTES_BY_NIBBLES,
-  /** Likewise, where those of A are also under 16. */
+  /**
+   * Likewise, where those of B are in -64..64 or those of A under 128: two products fit a short.
+   */
+  SMALL_BYTES,
+  /** Likewise, where those of B are in -8..15 and those of A under 16. */
   NIBBLES,
   /**
    * Two bf16 values by two, into floats. Subnormal inputs, products and sums may be flushed to
@@ -22,6 +24,6 @@ public enum Word {
 
   /** {@return whether a word is four integers} */
   public boolean holdsBytes() {
-    return this == BYTES || this == BYTES_BY_NIBBLES || this == NIBBLES;
+    return this == BYTES || this == SMALL_BYTES || this == NIBBLES;
   }
 }

@@ -125,13 +125,20 @@ final class Schedules {
       return RowStream.INSTANCE;
     }
     boolean inFloats = !plan.integerSum || (x.dtype.bits() <= 8 && w.dtype.bits() <= 8);
-    if (Spi.VECTORS && !bytes && inFloats && (grid.k >= 128 || grid.n < SHORT)) {
-      int most = accelerator != null ? 16 : DecodedStream.MAX_ROWS;
-      if (grid.m <= most) {
-        return decoded;
-      }
+    return Spi.VECTORS && !bytes && inFloats && grid.m <= decodedRows(grid) ? decoded : blocked();
+  }
+
+  /** Up to this many rows, decoding w beats transposing it too. */
+  private int decodedRows(Grid grid) {
+    if (grid.n >= SHORT && grid.k < 128) {
+      return 0;
     }
-    return blocked();
+    if (accelerator != null) {
+      return 16;
+    }
+    boolean panelsPaySoon =
+        Platform.VECTOR_BITS == 256 && !Platform.MANY_REGISTERS && grid.n >= SHORT;
+    return panelsPaySoon ? Math.clamp(grid.k / 32, 12, 23) : DecodedStream.MAX_ROWS;
   }
 
   /** Up to this many rows, widening w again for each beats doing it once into scratch memory. */

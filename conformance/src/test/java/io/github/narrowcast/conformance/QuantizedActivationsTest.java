@@ -3,6 +3,8 @@ package io.github.narrowcast.conformance;
 import static io.github.narrowcast.DType.F32;
 import static io.github.narrowcast.DType.F4E2M1;
 import static io.github.narrowcast.DType.F8E4M3;
+import static io.github.narrowcast.DType.U4;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.narrowcast.Format;
@@ -14,11 +16,14 @@ import io.github.narrowcast.dsl.Contract;
 import io.github.narrowcast.dsl.In;
 import io.github.narrowcast.dsl.Kernels;
 import io.github.narrowcast.dsl.Out;
+import io.github.narrowcast.dsl.Pack;
 import io.github.narrowcast.dsl.Scale;
+import io.github.narrowcast.dsl.ZeroPoint;
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -48,6 +53,26 @@ class QuantizedActivationsTest {
         @Out(F32) float[] y,
         int n,
         int k);
+  }
+
+  @Kernels
+  interface Nibbles {
+    interface Weights {}
+
+    @Pack("product")
+    Packed<Weights> pack(
+        @In(U4) byte[] w,
+        @ZeroPoint("w") int zero,
+        @Scale(value = "w", axes = "nk", block = 32) float[] scales,
+        int n,
+        int k);
+
+    @Contract("mk,nk->mn")
+    void product(
+        @In(value = F32, quantize = Format.Q8_0) float[] x,
+        @In Packed<Weights> w,
+        @Out(F32) float[] y,
+        int m);
   }
 
   private final Layers layers = new LayersImpl();
@@ -106,6 +131,30 @@ class QuantizedActivationsTest {
         assertEquals(sums[i], fromPacked[i], error, "packed, m = " + m);
       }
     }
+  }
+
+  /**
+   * The shape ends within a panel and within a group, and a zero point other than 8 makes minimums.
+   * Whole numbers, with 127 in each block of x, leave nothing to round.
+   */
+  @ParameterizedTest
+  @CsvSource({"8, 2", "8, 37", "3, 2", "3, 37"})
+  void packedNibblesWithRaggedEdges(int zero, int m) {
+    int n = 573;
+    int k = 570;
+    int groups = Math.ceilDiv(k, 32);
+    byte[] w = Data.randomBytes(n * 32 * groups / 2, 5);
+    float[] scales = Data.floats(n * groups, group -> 1 + group % 5);
+    double[] codes = Data.decode(U4, w);
+    double[] weights = new double[n * k];
+    Arrays.setAll(
+        weights,
+        i -> (codes[i / k * 32 * groups + i % k] - zero) * scales[i / k * groups + i % k / 32]);
+    float[] x = Data.floats(m * k, i -> i % k % 32 == 0 ? 127 : i * 37 % 101 - 50);
+    Nibbles kernels = new QuantizedActivationsTest_NibblesImpl();
+    float[] y = new float[m * n];
+    kernels.product(x, kernels.pack(w, zero, scales, n, k), y, m);
+    assertArrayEquals(Data.product(Data.decode(F32, x), weights, k), Data.decode(F32, y));
   }
 
   /** The last factor would overflow if it met a sum before the scales did. */

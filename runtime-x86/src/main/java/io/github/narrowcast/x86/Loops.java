@@ -20,10 +20,12 @@ final class Loops {
 
   final NativeTransposes transposes;
   final NativeRounding rounding;
+  final LargestByte largestByte;
 
   Loops(Target target) {
     this.target = target;
     rounding = new NativeRounding(target);
+    largestByte = new LargestByte(target);
     transposes = new NativeTransposes(target);
     distanceToLine = new Routine(target, simd -> storeDistanceToLine(simd.asm));
   }

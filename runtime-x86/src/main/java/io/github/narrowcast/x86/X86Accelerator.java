@@ -50,6 +50,11 @@ public final class X86Accelerator implements Accelerator {
   }
 
   @Override
+  public int largestByte(float[] words, int at, int count, float[] scratch) {
+    return loops().largestByte.of(words, at, count, scratch);
+  }
+
+  @Override
   public Transposes transposes() {
     return loops().transposes;
   }

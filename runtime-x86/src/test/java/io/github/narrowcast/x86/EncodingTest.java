@@ -114,6 +114,7 @@ class EncodingTest {
     ScaledTileTest.LAYOUTS.forEach(layout -> tiles.add(loops.scaledTile(layout)));
     List<Routine> routines = new ArrayList<>(List.of(loops.transposes.routines));
     routines.add(loops.rounding.routine);
+    routines.add(loops.largestByte.routine);
     for (NativeTile tile : tiles) {
       for (int rows = 1; rows <= tile.rows(); rows++) {
         routines.add(tile.routine(rows, false));

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BytePanels extends WordPanels {
   private static final int WORDS = 256;
+  private static final int TOP_BITS = 0x80808080;
   private static final float[] ONES = new float[WORDS];
 
   static {
@@ -24,6 +25,7 @@ final class BytePanels extends WordPanels {
   /** The tile for {@link Word#SMALL_BYTES}, if that is faster. Operands are then looked through. */
   private final @Nullable Tile forSmall;
 
+  private final Accelerator accelerator;
   private final int xShift;
   private final int wShift;
   private final boolean xHasZero;
@@ -31,6 +33,7 @@ final class BytePanels extends WordPanels {
 
   BytePanels(Accelerator accelerator, Plan plan, Slot x, Slot w) {
     super(accelerator.tile(word(x, w)), 4 * WORDS);
+    this.accelerator = accelerator;
     boolean widens = word(x, w) == Word.BYTES && !accelerator.multipliesBytes();
     forSmall = widens ? accelerator.tile(Word.SMALL_BYTES) : null;
     xShift = (int) -x.dtype.min();
@@ -134,7 +137,7 @@ final class BytePanels extends WordPanels {
   @Override
   void noteX(Worker worker, Block block) {
     if (forSmall != null && !block.small) {
-      block.small = ByteRuns.within(block.x, block.xAt, worker.step.rows * block.xWords, 0, 127);
+      block.small = isSmall(block, worker.step.rows);
     }
     float[] sums = worker.rowNotes.floats(0);
     for (int r = 0; wHasZero && r < worker.step.rows; r++) {
@@ -148,11 +151,24 @@ final class BytePanels extends WordPanels {
   void noteW(Worker worker, float[] panel, int at, float[] notes, int notesAt) {
     int steps = wWords(worker.step.depth);
     if (forSmall != null && worker.step.smallWeights) {
-      worker.step.smallWeights = ByteRuns.within(panel, at, steps * tile.columns(), -64, 64);
+      worker.step.smallWeights =
+          accelerator.largestByte(panel, at, steps * tile.columns(), worker.results) <= 64;
     }
     if (xHasZero) {
       tile.multiply(ONES, 0, 0, panel, at, notes, notesAt, 0, 1, steps, !worker.step.first);
     }
+  }
+
+  /** Whether all bytes of some rows of x are under 128. */
+  private static boolean isSmall(Block block, int rows) {
+    float[] words = block.x;
+    int seen = 0;
+    for (int r = 0; r < rows && (seen & TOP_BITS) == 0; r++) {
+      for (int i = block.xAt + r * block.xPitch, end = i + block.xWords; i < end; i++) {
+        seen |= Float.floatToRawIntBits(words[i]);
+      }
+    }
+    return (seen & TOP_BITS) == 0;
   }
 
   @Override

@@ -16,8 +16,6 @@ import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.B2S;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
-import static jdk.incubator.vector.VectorOperators.MAX;
-import static jdk.incubator.vector.VectorOperators.MIN;
 import static jdk.incubator.vector.VectorOperators.S2B;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
@@ -121,33 +119,6 @@ final class ByteRuns {
       sum += (word & 0xFF) + (word >> 8 & 0xFF) + (word >> 16 & 0xFF) + (word >>> 24);
     }
     return sum;
-  }
-
-  /** Whether the signed bytes of exactly {@code count} words are all in a range. */
-  static boolean within(float[] words, int at, int count, int least, int most) {
-    int i = 0;
-    for (int end = 0; i <= count - LANES; ) {
-      // Ever longer runs, since other bytes usually show at once.
-      end = Math.min(count, 4 * end + 4 * LANES);
-      ByteVector low = ByteVector.zero(BYTES);
-      ByteVector high = ByteVector.zero(BYTES);
-      for (; i <= end - LANES; i += LANES) {
-        ByteVector four = FloatVector.fromArray(FLOATS, words, at + i).reinterpretAsBytes();
-        low = four.min(low);
-        high = four.max(high);
-      }
-      if (BYTE_VECTOR.cast(low).reduceLanes(MIN) < least
-          || BYTE_VECTOR.cast(high).reduceLanes(MAX) > most) {
-        return false;
-      }
-    }
-    for (i *= 4; i < 4 * count; i++) {
-      byte value = (byte) (Float.floatToRawIntBits(words[at + i / 4]) >> 8 * (i & 3));
-      if (value < least || value > most) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** Copies bytes into words, adding a constant to each. */

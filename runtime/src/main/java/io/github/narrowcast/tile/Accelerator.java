@@ -20,6 +20,14 @@ public interface Accelerator {
    */
   int lineStart(float[] scratch);
 
+  /**
+   * {@return the largest magnitude among the signed bytes of some words}
+   *
+   * @param count a multiple of 8, up to 2^18
+   * @param scratch its first word is overwritten
+   */
+  int largestByte(float[] words, int at, int count, float[] scratch);
+
   /** {@return the loops that lay rows out in panels} */
   Transposes transposes();
 

@@ -134,14 +134,13 @@ class QuantizedActivationsTest {
   }
 
   /**
-   * The shape ends within a panel and within a group, and a zero point other than 8 makes minimums.
-   * Whole numbers, with 127 in each block of x, leave nothing to round.
+   * One shape ends within a panel and within a group. A zero point other than 8 makes minimums,
+   * which leave panels no room for such padding. Whole numbers, with 127 in each block of x, leave
+   * nothing to round.
    */
   @ParameterizedTest
-  @CsvSource({"8, 2", "8, 37", "3, 2", "3, 37"})
-  void packedNibblesWithRaggedEdges(int zero, int m) {
-    int n = 573;
-    int k = 570;
+  @CsvSource({"8, 2, 573, 570", "8, 37, 573, 570", "3, 2, 576, 544", "3, 37, 576, 544"})
+  void packedNibbles(int zero, int m, int n, int k) {
     int groups = Math.ceilDiv(k, 32);
     byte[] w = Data.randomBytes(n * 32 * groups / 2, 5);
     float[] scales = Data.floats(n * groups, group -> 1 + group % 5);

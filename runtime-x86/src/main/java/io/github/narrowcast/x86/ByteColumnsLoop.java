@@ -90,7 +90,7 @@ final class ByteColumnsLoop extends SweepLoop {
     for (int g = 0; g < words.length; g++) {
       simd.op(Op.BROADCAST_32, factors[0][g], terms.plus(g * FOUR));
       if (shorts != null) {
-        split(factors[0][g], factors[1][g]);
+        split(factors[0][g], factors[1][g], layout);
       }
     }
     for (int quarter = 0; quarter < FOUR; quarter++) {
@@ -100,17 +100,6 @@ final class ByteColumnsLoop extends SweepLoop {
         add(part, quarter);
       }
       simd.op(Op.STORE, place, sum);
-    }
-  }
-
-  /** Splits the bytes in {@code low}. The high nibbles keep any sign. */
-  private void split(Reg low, Reg high) {
-    Mem mask = simd.inMemory(0x0F0F0F0F);
-    simd.nibbles(high, low, 1, mask);
-    simd.nibbles(low, low, 0, mask);
-    if (!layout.unsignedX()) {
-      simd.op(Op.VPXOR, high, high, simd.inMemory(0x08080808));
-      simd.op(Op.VPSUBB, high, high, simd.inMemory(0x08080808));
     }
   }
 
@@ -125,7 +114,7 @@ final class ByteColumnsLoop extends SweepLoop {
       }
     }
     if (shorts != null) {
-      simd.op(Op.VPMADDWD, shorts, shorts, simd.inMemory(0x00010001 << (4 * part)));
+      widen(shorts, part);
       simd.op(Op.VPADDD, sum, sum, shorts);
     }
   }

@@ -3,6 +3,7 @@ package io.github.narrowcast.x86;
 import static io.github.narrowcast.x86.Assembler.RAX;
 
 import io.github.narrowcast.tile.ColumnProducts;
+import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
@@ -29,10 +30,13 @@ abstract class ColumnsLoop {
   /** The first of the columns that are held. */
   final Reg column;
 
+  final Reg vectors;
+
+  /** Free but for {@link #eachVector}, which counts in it. */
+  final Reg left;
+
   private final Reg sums;
   private final Reg pitch;
-  private final Reg vectors;
-  private final Reg left;
   private final Reg xAt;
 
   ColumnsLoop(Simd simd) {
@@ -59,18 +63,39 @@ abstract class ColumnsLoop {
     return ((long) vectors << FIELD | depth) << FIELD | columns;
   }
 
+  /** Splits the bytes of x in {@code low} into nibbles. The high ones keep any sign. */
+  final void split(Reg low, Reg high, RowLayout.Bytes layout) {
+    Mem mask = simd.inMemory(0x0F0F0F0F);
+    simd.nibbles(high, low, 1, mask);
+    simd.nibbles(low, low, 0, mask);
+    if (!layout.unsignedX()) {
+      simd.op(Op.VPXOR, high, high, simd.inMemory(0x08080808));
+      simd.op(Op.VPSUBB, high, high, simd.inMemory(0x08080808));
+    }
+  }
+
+  /** Adds up pairs of shorts that sum products with the low (0) or the high (1) nibbles. */
+  final void widen(Reg shorts, int part) {
+    simd.op(Op.VPMADDWD, shorts, shorts, simd.inMemory(0x00010001 << (4 * part)));
+  }
+
   /** Adds the weights that are held, times some terms of one vector, to its sums. */
   abstract void multiply(Mem terms, Mem sums);
 
   /** Does so for each vector, given the terms of the first. */
   final void eachVector(Mem terms) {
+    eachVector(terms, ColumnProducts.PITCH * Float.BYTES);
+  }
+
+  /** Likewise for terms that lie so many bytes apart. */
+  final void eachVector(Mem terms, int distance) {
     asm.move(left, vectors);
     asm.address(xAt, terms);
     asm.address(RAX, sums.at(column, Float.BYTES));
     int loop = asm.loop();
     multiply(xAt.at(0), RAX.at(0));
     asm.add(RAX, pitch);
-    asm.add(xAt, ColumnProducts.PITCH * Float.BYTES);
+    asm.add(xAt, distance);
     asm.add(left, -1);
     asm.repeatIf(loop, left, Condition.NOT_BELOW, 1);
   }

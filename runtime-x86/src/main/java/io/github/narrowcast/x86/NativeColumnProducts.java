@@ -23,10 +23,18 @@ final class NativeColumnProducts implements ColumnProducts {
   private final boolean isTransposed;
   private final @Nullable NativeColumnProducts transposed;
 
-  private NativeColumnProducts(Routine routine) {
-    single = routine;
-    several = routine;
-    fewVectors = MAX_VECTORS;
+  /** Whether the routine is a {@link NarrowShortRowsLoop}, which has limits of its own. */
+  private final boolean narrow;
+
+  /** The transposed products. */
+  private NativeColumnProducts(Target target, RowLayout.Bytes bytes, boolean narrow) {
+    this.narrow = narrow;
+    single =
+        narrow
+            ? new Routine(target, simd -> new NarrowShortRowsLoop(simd, bytes).write())
+            : new Routine(target, simd -> new ShortRowsLoop(simd, bytes).write());
+    several = single;
+    fewVectors = narrow ? NarrowShortRowsLoop.MAX_VECTORS : MAX_VECTORS;
     unit = Byte.BYTES;
     terms = Integer.BYTES;
     isTransposed = true;
@@ -35,14 +43,17 @@ final class NativeColumnProducts implements ColumnProducts {
 
   NativeColumnProducts(Target target, RowLayout layout) {
     isTransposed = false;
+    narrow = false;
     unit = (int) layout.storage().byteSize(layout.storage().blockLength());
     if (layout instanceof RowLayout.Bytes bytes && bytes.storage().bits() == Byte.SIZE) {
       terms = Integer.BYTES;
       fewVectors = target.isWide() ? 40 : target.hasVnni() ? 16 : 24;
       single = new Routine(target, simd -> new ByteColumnsLoop(simd, bytes, 8).write());
       several = new Routine(target, simd -> new ByteColumnsLoop(simd, bytes, ROW_GRANULE).write());
-      Routine shortRows = new Routine(target, simd -> new ShortRowsLoop(simd, bytes).write());
-      transposed = target.isWide() ? new NativeColumnProducts(shortRows) : null;
+      transposed =
+          target.level() == Level.AVX_VNNI
+              ? null
+              : new NativeColumnProducts(target, bytes, !target.isWide());
     } else if (layout instanceof RowLayout.Floats floats && unit > 1 && floats.metric() == null) {
       terms = 1;
       fewVectors = target.isWide() ? 48 : 16;
@@ -57,6 +68,16 @@ final class NativeColumnProducts implements ColumnProducts {
   @Override
   public int fewVectors() {
     return fewVectors;
+  }
+
+  @Override
+  public int minDepth() {
+    return narrow ? NarrowShortRowsLoop.STEP : isTransposed ? 1 : ROW_GRANULE;
+  }
+
+  @Override
+  public int maxDepth() {
+    return narrow ? NarrowShortRowsLoop.MAX_DEPTH : MAX_WORDS * terms;
   }
 
   @Override
@@ -77,8 +98,9 @@ final class NativeColumnProducts implements ColumnProducts {
       float[] sums,
       int at,
       int pitch) {
-    Checks.count("vectors", vectors, 1, MAX_VECTORS);
-    Checks.multiple("depth", depth, isTransposed ? 1 : ROW_GRANULE, MAX_WORDS * terms);
+    Checks.count("vectors", vectors, 1, isTransposed ? fewVectors : MAX_VECTORS);
+    Checks.multiple("depth", depth, isTransposed ? 1 : ROW_GRANULE, maxDepth());
+    Checks.count("depth", depth, minDepth(), maxDepth());
     Checks.multiple("columns", columns, COLUMN_GRANULE, RowProducts.MAX_BYTES / (depth * unit));
     Checks.count("pitch", pitch, 0, Integer.MAX_VALUE);
     long length = NativeCall.byteSize(memory);

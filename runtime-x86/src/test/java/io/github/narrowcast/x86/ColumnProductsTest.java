@@ -2,7 +2,6 @@ package io.github.narrowcast.x86;
 
 import static io.github.narrowcast.tile.ColumnProducts.PITCH;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.ColumnProducts;
@@ -46,52 +45,77 @@ class ColumnProductsTest {
     }
   }
 
-  @Test
-  void transposedRowsOfEveryLengthBetweenTwoGuards() {
+  @ParameterizedTest
+  @CsvSource({"AVX2, 32, 127", "AVX512_VNNI, 1, 199"})
+  void transposedRowsOfEveryLengthBetweenTwoGuards(Level level, int least, int most) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment page = Machine.guardedPage(arena);
       byte[] array = Bytes.RANDOM.array(random, 128 * 200);
       page.copyFrom(MemorySegment.ofArray(array).asSlice(0, Machine.PAGE));
-      for (int depth = 1; depth <= 100; depth++) {
-        int stride = Math.min(depth + depth % 3, 63);
-        checkTransposed(page, 0, stride, depth, 64, 1);
-        checkTransposed(page, Machine.PAGE - 63L * stride - depth, stride, depth, 64, 2);
-        checkTransposed(array, 1, 199, depth + 99, 128, 3);
+      for (int depth = least; depth <= most; depth++) {
+        int stride = Math.min(depth + depth % 3, 61);
+        long last = Machine.PAGE - 63L * stride - depth;
+        checkTransposed(level, page, 0, stride, depth, 64, 1, Bytes.RANDOM);
+        checkTransposed(level, page, last, stride, depth, 64, 2, Bytes.RANDOM);
+        checkTransposed(level, array, 1, 199, depth, 128, 3, Bytes.RANDOM);
       }
     }
   }
 
-  @Test
-  void transposedRowsThatWouldLeaveAnArrayAreRefused() {
-    assertNull(Machine.loops(Level.AVX2).columnProducts(layouts().getFirst()).transposed());
-    ColumnProducts products = transposed(layouts().getFirst());
-    float[] x = new float[8];
-    byte[] rows = new byte[63 * 7 + 5];
-    float[] sums = new float[64];
-    products.multiply(x, 0, 1, rows, 0, 7, 5, 64, sums, 0, 0);
-    RefusalTest.refused(
-        "memory needs", () -> products.multiply(x, 0, 1, rows, 0, 7, 6, 64, sums, 0, 0));
-    RefusalTest.refused(
-        "stride needs", () -> products.multiply(x, 0, 1, rows, 0, 8, 5, 64, sums, 0, 0));
-    RefusalTest.refused(
-        "x needs 8", () -> products.multiply(x, 1, 1, rows, 0, 7, 5, 64, sums, 0, 0));
-    RefusalTest.refused(
-        "depth is", () -> products.multiply(x, 0, 1, rows, 0, 7, 0, 64, sums, 0, 0));
+  @ParameterizedTest
+  @CsvSource({"AVX2", "AVX512_VNNI"})
+  void transposedExtremeCodesDoNotSaturate(Level level) {
+    int vectors = transposed(level, layouts().getFirst()).fewVectors();
+    for (Bytes codes : Bytes.values()) {
+      for (Bytes x : Bytes.values()) {
+        checkTransposed(level, codes.array(random, 127), 0, 0, 127, 64, vectors, x);
+      }
+    }
   }
 
-  private static ColumnProducts transposed(RowLayout layout) {
-    return Machine.loops(Level.AVX512_VNNI).columnProducts(layout).transposed();
+  @ParameterizedTest
+  @CsvSource({"AVX2, 31, 128, 14", "AVX512_VNNI, 0, 4097, 65"})
+  void transposedRowsThatWouldLeaveTheirMemoryAreRefused(
+      Level level, int shallow, int deep, int many) {
+    ColumnProducts products = transposed(level, layouts().getFirst());
+    float[] x = new float[16];
+    byte[] rows = new byte[63 * 7 + 37];
+    float[] sums = new float[64];
+    products.multiply(x, 0, 1, rows, 0, 7, 37, 64, sums, 0, 0);
+    RefusalTest.refused(
+        "memory needs", () -> products.multiply(x, 0, 1, rows, 0, 7, 38, 64, sums, 0, 0));
+    RefusalTest.refused(
+        "stride needs", () -> products.multiply(x, 0, 1, rows, 0, 8, 37, 64, sums, 0, 0));
+    RefusalTest.refused(
+        "x needs 16", () -> products.multiply(x, 1, 1, rows, 0, 7, 37, 64, sums, 0, 0));
+    RefusalTest.refused(
+        "vectors is", () -> products.multiply(x, 0, many, rows, 0, 7, 37, 64, sums, 0, 0));
+    for (int depth : new int[] {shallow, deep}) {
+      RefusalTest.refused(
+          "depth is", () -> products.multiply(x, 0, 1, rows, 0, 7, depth, 64, sums, 0, 0));
+    }
+  }
+
+  private static ColumnProducts transposed(Level level, RowLayout layout) {
+    return Machine.loops(level).columnProducts(layout).transposed();
   }
 
   private void checkTransposed(
-      Object memory, long start, long stride, int depth, int columns, int vectors) {
+      Level level,
+      Object memory,
+      long start,
+      long stride,
+      int depth,
+      int columns,
+      int vectors,
+      Bytes terms) {
     int pitch = columns + 3;
     for (RowLayout.Bytes layout : layouts()) {
       float[] x = new float[1 + vectors * PITCH];
       for (int v = 0; v < vectors; v++) {
         MemorySegment.ofArray(x)
             .asSlice((1 + (long) v * PITCH) * Float.BYTES)
-            .copyFrom(MemorySegment.ofArray(Bytes.RANDOM.array(random, depth)));
+            .copyFrom(MemorySegment.ofArray(terms.array(random, depth)));
       }
       float[] sums = Bytes.RANDOM.words(random, 2 + vectors * pitch);
       int[] expected = Bytes.bits(sums);
@@ -103,7 +127,7 @@ class ColumnProductsTest {
           }
         }
       }
-      transposed(layout)
+      transposed(level, layout)
           .multiply(x, 1, vectors, memory, start, stride, depth, columns, sums, 2, pitch);
       assertArrayEquals(expected, Bytes.bits(sums), layout + ", depth " + depth);
     }

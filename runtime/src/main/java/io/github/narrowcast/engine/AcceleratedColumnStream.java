@@ -55,9 +55,13 @@ abstract class AcceleratedColumnStream extends Streaming {
     return worker.kept.at;
   }
 
-  /** Whether rows along k are read where they lie. */
-  final boolean transposes() {
-    return products.transposed() != null;
+  /** Whether rows along k are read where they lie. A vector is kept spare for sums of w. */
+  final boolean transposes(Grid grid) {
+    ColumnProducts loops = products.transposed();
+    return loops != null
+        && grid.k >= loops.minDepth()
+        && grid.k <= loops.maxDepth()
+        && grid.m < loops.fewVectors();
   }
 
   private static boolean liesAlongN(Worker worker) {

@@ -67,7 +67,7 @@ final class AcceleratedStreams {
       return null;
     }
     AcceleratedColumnStream stream = columns();
-    return stream.transposes() && grid.m <= stream.maxRows(grid) ? stream : null;
+    return stream.transposes(grid) && grid.m <= stream.maxRows(grid) ? stream : null;
   }
 
   /** The stream for rows along k, if there is one for this product and depth. */

@@ -37,10 +37,17 @@ public interface ColumnProducts {
   /** {@return up to how many vectors this is faster than laying the rows out in panels} */
   int fewVectors();
 
+  /** {@return the least depth of a call} */
+  int minDepth();
+
+  /** {@return the greatest depth of a call} */
+  int maxDepth();
+
   /**
    * {@return the same products for memory in which the terms of a column lie side by side, or null}
-   * Their stride leads from one column to the next, and their depth may be any. For short sums they
-   * beat {@link RowProducts}, which add up lanes for each result.
+   * Their stride leads from one column to the next, their depth has no granule, and they take no
+   * more than their own {@link #fewVectors}. For short sums they beat {@link RowProducts}, which
+   * add up lanes for each result.
    */
   @Nullable ColumnProducts transposed();
 

@@ -2,7 +2,10 @@ package io.github.narrowcast.x86;
 
 import static io.github.narrowcast.x86.Assembler.RAX;
 
+import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.x86.Assembler.Condition;
+import io.github.narrowcast.x86.Operand.Imm8;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 import java.util.Arrays;
@@ -21,8 +24,16 @@ final class ByteColumnsLoop extends SweepLoop {
   private final RowLayout.Bytes layout;
   private final Multiplier multiplier;
   private final Operand signBits;
-  private final Reg order;
   private final Reg sum;
+
+  /**
+   * Unpacking works within 128 bits. At 512 bits, this gives each of those a word from every
+   * quarter first. At 256 it is cheaper to keep the sums out of order until the end.
+   */
+  private final @Nullable Reg order;
+
+  /** Whether there is one vector, whose nibbles then stay in registers for a whole sweep. */
+  private final boolean holdsX;
 
   /** The sum of one nibble's products, if x is split. */
   private final @Nullable Reg shorts;
@@ -33,17 +44,18 @@ final class ByteColumnsLoop extends SweepLoop {
   /** By nibble, if x is split, and by group. */
   private final Reg[][] factors;
 
-  ByteColumnsLoop(Simd simd, RowLayout.Bytes layout, int mostRows) {
+  ByteColumnsLoop(Simd simd, RowLayout.Bytes layout, boolean single) {
     super(simd);
     this.layout = layout;
     multiplier = Multiplier.ofFewSmallBytes(simd);
     signBits = simd.constant(0x80808080);
-    // Unpacking works within 128 bits, so each of those first gets a word from every quarter.
     int[] sources = new int[simd.target.vectorWords()];
     Arrays.setAll(sources, word -> word % FOUR * (sources.length / FOUR) + word / FOUR);
-    order = simd.inRegister(sources);
+    order = simd.target.isWide() ? simd.inRegister(sources) : null;
     sum = simd.vector();
     shorts = multiplier.sumsShorts() ? simd.vector() : null;
+    holdsX = single && shorts != null;
+    int mostRows = single ? 8 : ColumnProducts.ROW_GRANULE;
     int parts = shorts == null ? 1 : 2;
     int groups = Math.min(Integer.highestOneBit(simd.spare() / (FOUR + parts)), mostRows / FOUR);
     words = simd.vectors(groups, FOUR);
@@ -51,7 +63,42 @@ final class ByteColumnsLoop extends SweepLoop {
   }
 
   void write() {
+    swapSums();
     write(FOUR * words.length, simd.target.vectorBytes(), Byte.BYTES, Byte.BYTES);
+    swapSums();
+  }
+
+  /** At 256 bits, takes the sums to the order that unpacking gives the columns, or back. */
+  private void swapSums() {
+    if (order != null) {
+      return;
+    }
+    int bytes = simd.target.vectorBytes();
+    asm.move(column, 0);
+    int loop = asm.loop();
+    eachVector(
+        x.at(0),
+        0,
+        (_, sums) -> {
+          for (int i = 0; i < 2; i++) {
+            Mem first = sums.plus(i * bytes);
+            Mem second = first.plus(2 * bytes);
+            simd.op(Op.LOAD, sum, first);
+            simd.op(Op.SHUFFLE_128, simd.scratch, sum, second, new Imm8(0x20));
+            simd.op(Op.SHUFFLE_128, sum, sum, second, new Imm8(0x31));
+            simd.op(Op.STORE, first, simd.scratch);
+            simd.op(Op.STORE, second, sum);
+          }
+        });
+    asm.add(column, bytes);
+    asm.repeatIf(loop, column, Condition.BELOW, columns);
+  }
+
+  @Override
+  void startSweep() {
+    if (holdsX) {
+      loadFactors(x.at(0));
+    }
   }
 
   @Override
@@ -65,7 +112,9 @@ final class ByteColumnsLoop extends SweepLoop {
   private void interleave(Reg[] group) {
     for (Reg row : group) {
       simd.op(Op.LOAD, row, RAX.at(0));
-      simd.op(Op.VPERMPS, row, order, row);
+      if (order != null) {
+        simd.op(Op.VPERMPS, row, order, row);
+      }
       if (layout.lift() != 0) {
         simd.op(Op.VPXOR, row, row, signBits);
       }
@@ -85,16 +134,23 @@ final class ByteColumnsLoop extends SweepLoop {
     simd.op(Op.VPUNPCKHWD, d, sum, d);
   }
 
-  @Override
-  void multiply(Mem terms, Mem sums) {
+  private void loadFactors(Mem terms) {
     for (int g = 0; g < words.length; g++) {
       simd.op(Op.BROADCAST_32, factors[0][g], terms.plus(g * FOUR));
       if (shorts != null) {
         split(factors[0][g], factors[1][g], layout);
       }
     }
+  }
+
+  @Override
+  void multiply(Mem terms, Mem sums) {
+    if (!holdsX) {
+      loadFactors(terms);
+    }
     for (int quarter = 0; quarter < FOUR; quarter++) {
-      Mem place = sums.plus(quarter * simd.target.vectorBytes());
+      int register = order != null ? quarter : quarter % 2 * 2 + quarter / 2;
+      Mem place = sums.plus(register * simd.target.vectorBytes());
       simd.op(Op.LOAD, sum, place);
       for (int part = 0; part < factors.length; part++) {
         add(part, quarter);

@@ -7,6 +7,7 @@ import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
+import java.util.function.BiConsumer;
 
 /**
  * Writes a routine of {@link ColumnProducts}: weights are held in registers, a lane for each
@@ -84,16 +85,16 @@ abstract class ColumnsLoop {
 
   /** Does so for each vector, given the terms of the first. */
   final void eachVector(Mem terms) {
-    eachVector(terms, ColumnProducts.PITCH * Float.BYTES);
+    eachVector(terms, ColumnProducts.PITCH * Float.BYTES, this::multiply);
   }
 
-  /** Likewise for terms that lie so many bytes apart. */
-  final void eachVector(Mem terms, int distance) {
+  /** Repeats a body for each vector's terms, which lie so many bytes apart, and its sums. */
+  final void eachVector(Mem terms, int distance, BiConsumer<Mem, Mem> body) {
     asm.move(left, vectors);
     asm.address(xAt, terms);
     asm.address(RAX, sums.at(column, Float.BYTES));
     int loop = asm.loop();
-    multiply(xAt.at(0), RAX.at(0));
+    body.accept(xAt.at(0), RAX.at(0));
     asm.add(RAX, pitch);
     asm.add(xAt, distance);
     asm.add(left, -1);

@@ -73,7 +73,7 @@ final class NarrowShortRowsLoop extends ColumnsLoop {
       asm.add(ahead, WORDS * STEP);
       asm.add(RAX, start);
       transpose();
-      eachVector(asm.locals().plus(offset, 1), 2 * PLANE);
+      eachVector(asm.locals().plus(offset, 1), 2 * PLANE, this::multiply);
     });
     asm.address(start, start.at(stride, WORDS));
     asm.add(column, WORDS);

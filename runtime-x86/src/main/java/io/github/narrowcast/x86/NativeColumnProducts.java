@@ -48,8 +48,11 @@ final class NativeColumnProducts implements ColumnProducts {
     if (layout instanceof RowLayout.Bytes bytes && bytes.storage().bits() == Byte.SIZE) {
       terms = Integer.BYTES;
       fewVectors = target.isWide() ? 40 : target.hasVnni() ? 16 : 24;
-      single = new Routine(target, simd -> new ByteColumnsLoop(simd, bytes, 8).write());
-      several = new Routine(target, simd -> new ByteColumnsLoop(simd, bytes, ROW_GRANULE).write());
+      single =
+          new Routine(target, simd -> new ByteColumnsLoop(simd, bytes, /* single= */ true).write());
+      several =
+          new Routine(
+              target, simd -> new ByteColumnsLoop(simd, bytes, /* single= */ false).write());
       transposed =
           target.level() == Level.AVX_VNNI
               ? null

@@ -28,6 +28,9 @@ abstract class SweepLoop extends ColumnsLoop {
     lead = simd.target.isWide() ? sweep : asm.register();
   }
 
+  /** Runs before each sweep. */
+  void startSweep() {}
+
   /** Loads a step of each row of a sweep, the first at RAX; see {@link #nextRow}. */
   abstract void load();
 
@@ -51,6 +54,7 @@ abstract class SweepLoop extends ColumnsLoop {
       asm.add(sweep, stride);
     }
     int sweeps = asm.loop();
+    startSweep();
     asm.move(column, 0);
     int across = simd.target.isWide() ? asm.loop() : laggingLoop(unit);
     asm.address(RAX, start.at(column, unit));

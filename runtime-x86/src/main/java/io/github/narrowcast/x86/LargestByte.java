@@ -20,7 +20,16 @@ final class LargestByte {
     Checks.span("scratch", 0, 1, scratch.length);
     long from = (long) at * Float.BYTES;
     NativeCall.three(
-        routine.address(), from, from + count * Float.BYTES, 0, 0, 0, 0, words, scratch, scratch);
+        routine.address(),
+        from,
+        from + (long) count * Float.BYTES,
+        0,
+        0,
+        0,
+        0,
+        words,
+        scratch,
+        scratch);
     int four = Float.floatToRawIntBits(scratch[0]);
     return Math.max(
         Math.max(four & 0xFF, four >> 8 & 0xFF), Math.max(four >> 16 & 0xFF, four >>> 24));

@@ -105,7 +105,7 @@ final class NativeColumnProducts implements ColumnProducts {
     Checks.multiple("depth", depth, isTransposed ? 1 : ROW_GRANULE, maxDepth());
     Checks.count("depth", depth, minDepth(), maxDepth());
     Checks.multiple("columns", columns, COLUMN_GRANULE, RowProducts.MAX_BYTES / (depth * unit));
-    Checks.count("pitch", pitch, 0, Integer.MAX_VALUE);
+    Checks.count("pitch", pitch, vectors == 1 ? 0 : columns, Integer.MAX_VALUE);
     long length = NativeCall.byteSize(memory);
     int strides = (isTransposed ? columns : depth) - 1;
     long bytes = (long) (isTransposed ? depth : columns) * unit;

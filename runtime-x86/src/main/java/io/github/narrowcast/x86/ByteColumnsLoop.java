@@ -163,11 +163,7 @@ final class ByteColumnsLoop extends SweepLoop {
     for (int g = 0; g < words.length; g++) {
       Reg unsigned = layout.unsignedX() ? factors[part][g] : words[g][quarter];
       Reg signed = layout.unsignedX() ? words[g][quarter] : factors[part][g];
-      if (shorts != null && g == 0) {
-        multiplier.start(shorts, unsigned, signed);
-      } else {
-        multiplier.accumulate(shorts == null ? sum : shorts, unsigned, signed);
-      }
+      multiplier.addTerm(shorts == null ? sum : shorts, unsigned, signed, shorts == null || g > 0);
     }
     if (shorts != null) {
       widen(shorts, part);

@@ -239,7 +239,7 @@ final class GroupSums {
       for (int v = 0; v < sums.length; v++) {
         Reg sum = adds ? x : sums[v];
         for (int g = from; g < from + inShorts; g++) {
-          multiply(sum, second[g], copy(xAt, v, element + g * layout.group()), g > from);
+          multiplier.addTerm(sum, second[g], copy(xAt, v, element + g * layout.group()), g > from);
         }
         simd.op(Op.VPMADDWD, sum, sum, shortOnes);
         if (adds) {
@@ -269,15 +269,7 @@ final class GroupSums {
         simd.op(Op.VPSIGNB, x, simd.asRegister(factor, x), stored);
         factor = x;
       }
-      multiply(into[v], unsigned, factor, started);
-    }
-  }
-
-  private void multiply(Reg sum, Reg unsigned, Operand signed, boolean started) {
-    if (started) {
-      multiplier.accumulate(sum, unsigned, signed);
-    } else {
-      multiplier.start(sum, unsigned, signed);
+      multiplier.addTerm(into[v], unsigned, factor, started);
     }
   }
 

@@ -103,6 +103,15 @@ abstract sealed class Multiplier {
     accumulate(sums, unsigned, signed);
   }
 
+  /** Likewise, for a term of a sum that may have none yet. */
+  final void addTerm(Reg sums, Reg unsigned, Operand signed, boolean started) {
+    if (started) {
+      accumulate(sums, unsigned, signed);
+    } else {
+      start(sums, unsigned, signed);
+    }
+  }
+
   /** Adds a factor, which it may overwrite, times each of some others to their sums. */
   void accumulateEach(Reg[] sums, Reg unsigned, Reg[] signed) {
     for (int i = 0; i < sums.length; i++) {

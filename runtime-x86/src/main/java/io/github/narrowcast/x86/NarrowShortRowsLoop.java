@@ -135,11 +135,7 @@ final class NarrowShortRowsLoop extends ColumnsLoop {
         simd.op(Op.BROADCAST_32, factor, terms.plus(part * PLANE + i * Integer.BYTES));
         Reg unsigned = layout.unsignedX() ? factor : words[i];
         Reg signed = layout.unsignedX() ? words[i] : factor;
-        if (i % together == 0) {
-          multiplier.start(shorts[part], unsigned, signed);
-        } else {
-          multiplier.accumulate(shorts[part], unsigned, signed);
-        }
+        multiplier.addTerm(shorts[part], unsigned, signed, i % together > 0);
       }
       if ((i + 1) % together == 0) {
         widen(shorts[0], 0);

@@ -14,6 +14,8 @@ final class NativeColumnProducts implements ColumnProducts {
 
   final Routine several;
   private final int fewVectors;
+  private final int minDepth;
+  private final int maxDepth;
 
   /** The bytes in an element of a row, and the terms in a word of x. */
   private final int unit;
@@ -23,18 +25,13 @@ final class NativeColumnProducts implements ColumnProducts {
   private final boolean isTransposed;
   private final @Nullable NativeColumnProducts transposed;
 
-  /** Whether the routine is a {@link NarrowShortRowsLoop}, which has limits of its own. */
-  private final boolean narrow;
-
   /** The transposed products. */
-  private NativeColumnProducts(Target target, RowLayout.Bytes bytes, boolean narrow) {
-    this.narrow = narrow;
-    single =
-        narrow
-            ? new Routine(target, simd -> new NarrowShortRowsLoop(simd, bytes).write())
-            : new Routine(target, simd -> new ShortRowsLoop(simd, bytes).write());
-    several = single;
-    fewVectors = narrow ? NarrowShortRowsLoop.MAX_VECTORS : MAX_VECTORS;
+  private NativeColumnProducts(Routine routine, int maxVectors, int minDepth, int maxDepth) {
+    single = routine;
+    several = routine;
+    fewVectors = maxVectors;
+    this.minDepth = minDepth;
+    this.maxDepth = maxDepth;
     unit = Byte.BYTES;
     terms = Integer.BYTES;
     isTransposed = true;
@@ -43,7 +40,6 @@ final class NativeColumnProducts implements ColumnProducts {
 
   NativeColumnProducts(Target target, RowLayout layout) {
     isTransposed = false;
-    narrow = false;
     unit = (int) layout.storage().byteSize(layout.storage().blockLength());
     if (layout instanceof RowLayout.Bytes bytes && bytes.storage().bits() == Byte.SIZE) {
       terms = Integer.BYTES;
@@ -53,10 +49,7 @@ final class NativeColumnProducts implements ColumnProducts {
       several =
           new Routine(
               target, simd -> new ByteColumnsLoop(simd, bytes, /* single= */ false).write());
-      transposed =
-          target.level() == Level.AVX_VNNI
-              ? null
-              : new NativeColumnProducts(target, bytes, !target.isWide());
+      transposed = shortRows(target, bytes);
     } else if (layout instanceof RowLayout.Floats floats && unit > 1 && floats.metric() == null) {
       terms = 1;
       fewVectors = target.isWide() ? 48 : 16;
@@ -66,6 +59,26 @@ final class NativeColumnProducts implements ColumnProducts {
     } else {
       throw new IllegalArgumentException("layout is " + layout + ", which has no column loop");
     }
+    minDepth = ROW_GRANULE;
+    maxDepth = MAX_WORDS * terms;
+  }
+
+  private static @Nullable NativeColumnProducts shortRows(Target target, RowLayout.Bytes bytes) {
+    return switch (target.level()) {
+      case AVX2 ->
+          new NativeColumnProducts(
+              new Routine(target, simd -> new NarrowShortRowsLoop(simd, bytes).write()),
+              NarrowShortRowsLoop.MAX_VECTORS,
+              NarrowShortRowsLoop.STEP,
+              NarrowShortRowsLoop.MAX_DEPTH);
+      case AVX_VNNI -> null;
+      default ->
+          new NativeColumnProducts(
+              new Routine(target, simd -> new ShortRowsLoop(simd, bytes).write()),
+              MAX_VECTORS,
+              1,
+              MAX_WORDS * Integer.BYTES);
+    };
   }
 
   @Override
@@ -75,12 +88,12 @@ final class NativeColumnProducts implements ColumnProducts {
 
   @Override
   public int minDepth() {
-    return narrow ? NarrowShortRowsLoop.STEP : isTransposed ? 1 : ROW_GRANULE;
+    return minDepth;
   }
 
   @Override
   public int maxDepth() {
-    return narrow ? NarrowShortRowsLoop.MAX_DEPTH : MAX_WORDS * terms;
+    return maxDepth;
   }
 
   @Override
@@ -102,8 +115,8 @@ final class NativeColumnProducts implements ColumnProducts {
       int at,
       int pitch) {
     Checks.count("vectors", vectors, 1, isTransposed ? fewVectors : MAX_VECTORS);
-    Checks.multiple("depth", depth, isTransposed ? 1 : ROW_GRANULE, maxDepth());
-    Checks.count("depth", depth, minDepth(), maxDepth());
+    Checks.multiple("depth", depth, isTransposed ? 1 : ROW_GRANULE, maxDepth);
+    Checks.count("depth", depth, minDepth, maxDepth);
     Checks.multiple("columns", columns, COLUMN_GRANULE, RowProducts.MAX_BYTES / (depth * unit));
     Checks.count("pitch", pitch, vectors == 1 ? 0 : columns, Integer.MAX_VALUE);
     long length = NativeCall.byteSize(memory);

@@ -109,7 +109,7 @@ class ColumnProductsTest {
       int columns,
       int vectors,
       Bytes terms) {
-    int pitch = columns + 3;
+    Rows rows = new Rows(memory, start, stride, depth, columns, /* transposed= */ true);
     for (RowLayout.Bytes layout : layouts()) {
       float[] x = new float[1 + vectors * PITCH];
       for (int v = 0; v < vectors; v++) {
@@ -117,20 +117,45 @@ class ColumnProductsTest {
             .asSlice((1 + (long) v * PITCH) * Float.BYTES)
             .copyFrom(MemorySegment.ofArray(terms.array(random, depth)));
       }
-      float[] sums = Bytes.RANDOM.words(random, 2 + vectors * pitch);
-      int[] expected = Bytes.bits(sums);
-      for (int v = 0; v < vectors; v++) {
-        for (int j = 0; j < columns; j++) {
-          for (int k = 0; k < depth; k++) {
-            int code = Vectors.code(Vectors.bytes(memory), start + j * stride, 8, k);
-            expected[2 + v * pitch + j] += term(layout, Bytes.at(x, 1 + v * PITCH, k), code);
-          }
+      compare(transposed(level, layout), layout, x, vectors, rows);
+    }
+  }
+
+  /** Stored bytes: a row for each k, or if transposed for each column. */
+  private record Rows(
+      Object memory, long start, long stride, int depth, int columns, boolean transposed) {
+    int code(int k, int j) {
+      return Vectors.code(
+          Vectors.bytes(memory), start + (transposed ? j : k) * stride, 8, transposed ? k : j);
+    }
+  }
+
+  private void compare(
+      ColumnProducts products, RowLayout.Bytes layout, float[] x, int vectors, Rows rows) {
+    int pitch = rows.columns + 3;
+    float[] sums = Bytes.RANDOM.words(random, 2 + vectors * pitch);
+    int[] expected = Bytes.bits(sums);
+    for (int v = 0; v < vectors; v++) {
+      for (int j = 0; j < rows.columns; j++) {
+        for (int k = 0; k < rows.depth; k++) {
+          expected[2 + v * pitch + j] +=
+              term(layout, Bytes.at(x, 1 + v * PITCH, k), rows.code(k, j));
         }
       }
-      transposed(level, layout)
-          .multiply(x, 1, vectors, memory, start, stride, depth, columns, sums, 2, pitch);
-      assertArrayEquals(expected, Bytes.bits(sums), layout + ", depth " + depth);
     }
+    products.multiply(
+        x,
+        1,
+        vectors,
+        rows.memory,
+        rows.start,
+        rows.stride,
+        rows.depth,
+        rows.columns,
+        sums,
+        2,
+        pitch);
+    assertArrayEquals(expected, Bytes.bits(sums), layout + ", depth " + rows.depth);
   }
 
   private static int term(RowLayout.Bytes layout, int x, int code) {
@@ -230,6 +255,7 @@ class ColumnProductsTest {
     "columns is, 0, 2, 0, 70, 16, 32, 0, 64",
     "sums needs, 0, 2, 0, 70, 16, 64, 1, 64",
     "sums needs, 0, 2, 0, 70, 16, 64, 0, 65",
+    "pitch is, 0, 2, 0, 70, 16, 64, 0, 63",
     "pitch is, 0, 2, 0, 70, 16, 64, 64, -1"
   })
   void refusesWhatWouldLeaveAnArray(
@@ -263,23 +289,10 @@ class ColumnProductsTest {
       int columns,
       int vectors,
       Bytes fill) {
-    int pitch = columns + 3;
+    Rows rows = new Rows(memory, start, stride, depth, columns, /* transposed= */ false);
     for (RowLayout.Bytes layout : layouts()) {
       float[] x = fill.words(random, 1 + vectors * PITCH);
-      float[] sums = Bytes.RANDOM.words(random, 2 + vectors * pitch);
-      int[] expected = Bytes.bits(sums);
-      for (int v = 0; v < vectors; v++) {
-        for (int k = 0; k < depth; k++) {
-          for (int j = 0; j < columns; j++) {
-            int code = Vectors.code(Vectors.bytes(memory), start + k * stride, 8, j);
-            expected[2 + v * pitch + j] += term(layout, Bytes.at(x, 1 + v * PITCH, k), code);
-          }
-        }
-      }
-      Machine.loops(level)
-          .columnProducts(layout)
-          .multiply(x, 1, vectors, memory, start, stride, depth, columns, sums, 2, pitch);
-      assertArrayEquals(expected, Bytes.bits(sums), layout.toString());
+      compare(Machine.loops(level).columnProducts(layout), layout, x, vectors, rows);
     }
   }
 }

@@ -14,21 +14,21 @@ import jdk.incubator.vector.IntVector;
 /** Decodes the packed panels of a {@link NibbleTile} into those of a tile of floats. */
 final class NibblePanels {
   private static final int COLUMNS = NibbleTile.COLUMNS;
-  private static final int GROUP = 32;
 
   private NibblePanels() {}
 
   /** Writes the step's columns as panels of some width, back to back. */
   static void decode(PackedPanels packed, Step step, float[] out, int at, int width) {
     ScaledLayout layout = ((ScaledPanels) packed.schedule().panels).layout;
+    int group = layout.group();
     int pitch = layout.bWords() * COLUMNS;
     for (int j = 0; j < step.columns; j += LANES) {
       int column = (int) step.column + j;
       float[] panel = packed.array(column / COLUMNS);
-      int from = packed.at(column / COLUMNS) + (int) (step.k / GROUP) * pitch + column % COLUMNS;
+      int from = packed.at(column / COLUMNS) + (int) (step.k / group) * pitch + column % COLUMNS;
       int to = at + j / width * step.depth * width + j % width;
-      for (int k = 0; k < step.depth; k += GROUP, from += pitch) {
-        int count = Math.min(GROUP, step.depth - k);
+      for (int k = 0; k < step.depth; k += group, from += pitch) {
+        int count = Math.min(group, step.depth - k);
         group(layout, panel, from, count, out, to + k * width, width);
       }
     }

@@ -11,8 +11,8 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
 /**
- * Streams rows of w that lie along k when each sum must be added in order. A vector's worth of rows
- * is read at a time and transposed, so that a lane is a row.
+ * Streams rows of w that lie along k when each sum must be added in order. One or two vectors'
+ * worth of rows are read at a time and transposed, so that a lane is a row.
  */
 final class SequentialStream extends Streaming {
   static final SequentialStream INSTANCE = new SequentialStream();

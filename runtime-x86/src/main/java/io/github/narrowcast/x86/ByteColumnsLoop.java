@@ -1,6 +1,6 @@
 package io.github.narrowcast.x86;
 
-import static io.github.narrowcast.x86.Assembler.RAX;
+import static io.github.narrowcast.x86.Interleaver.FOUR;
 
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
@@ -8,7 +8,6 @@ import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Imm8;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,18 +18,10 @@ import org.jspecify.annotations.Nullable;
  * leaves the weights as bytes, where widening them would take longer than one vector's products.
  */
 final class ByteColumnsLoop extends SweepLoop {
-  private static final int FOUR = 4;
-
   private final RowLayout.Bytes layout;
   private final Multiplier multiplier;
-  private final Operand signBits;
+  private final Interleaver interleaver;
   private final Reg sum;
-
-  /**
-   * Unpacking works within 128 bits. At 512 bits, this gives each of those a word from every
-   * quarter first. At 256 it is cheaper to keep the sums out of order until the end.
-   */
-  private final @Nullable Reg order;
 
   /** Whether there is one vector, whose nibbles then stay in registers for a whole sweep. */
   private final boolean holdsX;
@@ -48,10 +39,7 @@ final class ByteColumnsLoop extends SweepLoop {
     super(simd);
     this.layout = layout;
     multiplier = Multiplier.ofFewSmallBytes(simd);
-    signBits = simd.constant(0x80808080);
-    int[] sources = new int[simd.target.vectorWords()];
-    Arrays.setAll(sources, word -> word % FOUR * (sources.length / FOUR) + word / FOUR);
-    order = simd.target.isWide() ? simd.inRegister(sources) : null;
+    interleaver = new Interleaver(this, layout.lift() != 0);
     sum = simd.vector();
     shorts = multiplier.sumsShorts() ? simd.vector() : null;
     holdsX = single && shorts != null;
@@ -64,13 +52,13 @@ final class ByteColumnsLoop extends SweepLoop {
 
   void write() {
     swapSums();
-    write(FOUR * words.length, simd.target.vectorBytes(), Byte.BYTES, Byte.BYTES);
+    write(FOUR * words.length, simd.target.vectorBytes(), Byte.BYTES, Byte.BYTES, this::step);
     swapSums();
   }
 
-  /** At 256 bits, takes the sums to the order that unpacking gives the columns, or back. */
+  /** At 256 bits, takes the sums to the order of the interleaver, or back. */
   private void swapSums() {
-    if (order != null) {
+    if (simd.target.isWide()) {
       return;
     }
     int bytes = simd.target.vectorBytes();
@@ -101,37 +89,11 @@ final class ByteColumnsLoop extends SweepLoop {
     }
   }
 
-  @Override
-  void load() {
+  private void step() {
     for (Reg[] group : words) {
-      interleave(group);
+      interleaver.next(group, sum);
     }
-  }
-
-  /** Reads four rows from RAX on, and leaves each column's four bytes in a word. */
-  private void interleave(Reg[] group) {
-    for (Reg row : group) {
-      simd.op(Op.LOAD, row, RAX.at(0));
-      if (order != null) {
-        simd.op(Op.VPERMPS, row, order, row);
-      }
-      if (layout.lift() != 0) {
-        simd.op(Op.VPXOR, row, row, signBits);
-      }
-      nextRow(1);
-    }
-    Reg a = group[0];
-    Reg b = group[1];
-    Reg c = group[2];
-    Reg d = group[3];
-    simd.op(Op.VPUNPCKHBW, sum, a, b);
-    simd.op(Op.VPUNPCKLBW, b, a, b);
-    simd.op(Op.VPUNPCKLBW, simd.scratch, c, d);
-    simd.op(Op.VPUNPCKHBW, d, c, d);
-    simd.op(Op.VPUNPCKLWD, a, b, simd.scratch);
-    simd.op(Op.VPUNPCKHWD, b, b, simd.scratch);
-    simd.op(Op.VPUNPCKLWD, c, sum, d);
-    simd.op(Op.VPUNPCKHWD, d, sum, d);
+    eachVector(x.at(0), this::multiply);
   }
 
   private void loadFactors(Mem terms) {
@@ -143,13 +105,12 @@ final class ByteColumnsLoop extends SweepLoop {
     }
   }
 
-  @Override
-  void multiply(Mem terms, Mem sums) {
+  private void multiply(Mem terms, Mem sums) {
     if (!holdsX) {
       loadFactors(terms);
     }
     for (int quarter = 0; quarter < FOUR; quarter++) {
-      int register = order != null ? quarter : quarter % 2 * 2 + quarter / 2;
+      int register = simd.target.isWide() ? quarter : quarter % 2 * 2 + quarter / 2;
       Mem place = sums.plus(register * simd.target.vectorBytes());
       simd.op(Op.LOAD, sum, place);
       for (int part = 0; part < factors.length; part++) {

@@ -25,6 +25,7 @@ abstract class ColumnsLoop {
   final Reg x;
   final Reg start;
   final Reg stride;
+  final Reg pitch;
   final Reg columns;
   final Reg depth;
 
@@ -37,7 +38,6 @@ abstract class ColumnsLoop {
   final Reg left;
 
   private final Reg sums;
-  private final Reg pitch;
   private final Reg xAt;
 
   ColumnsLoop(Simd simd) {
@@ -80,15 +80,12 @@ abstract class ColumnsLoop {
     simd.op(Op.VPMADDWD, shorts, shorts, simd.inMemory(0x00010001 << (4 * part)));
   }
 
-  /** Adds the weights that are held, times some terms of one vector, to its sums. */
-  abstract void multiply(Mem terms, Mem sums);
-
-  /** Does so for each vector, given the terms of the first. */
-  final void eachVector(Mem terms) {
-    eachVector(terms, ColumnProducts.PITCH * Float.BYTES, this::multiply);
+  /** Repeats a body for the terms and the sums of each vector, given the terms of the first. */
+  final void eachVector(Mem terms, BiConsumer<Mem, Mem> body) {
+    eachVector(terms, ColumnProducts.PITCH * Float.BYTES, body);
   }
 
-  /** Repeats a body for each vector's terms, which lie so many bytes apart, and its sums. */
+  /** Likewise for terms that lie so many bytes apart. */
   final void eachVector(Mem terms, int distance, BiConsumer<Mem, Mem> body) {
     asm.move(left, vectors);
     asm.address(xAt, terms);

@@ -1,5 +1,6 @@
 package io.github.narrowcast.x86;
 
+import io.github.narrowcast.tile.PanelLoops.Source;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Word;
@@ -16,9 +17,9 @@ final class Loops {
 
   private final Map<RowLayout, NativeColumnProducts> columnProducts = new ConcurrentHashMap<>();
 
+  private final Map<Source, NativePanelLoops> panelLoops = new ConcurrentHashMap<>();
   private final Routine distanceToLine;
 
-  final NativeTransposes transposes;
   final NativeRounding rounding;
   final LargestByte largestByte;
 
@@ -26,7 +27,6 @@ final class Loops {
     this.target = target;
     rounding = new NativeRounding(target);
     largestByte = new LargestByte(target);
-    transposes = new NativeTransposes(target);
     distanceToLine = new Routine(target, simd -> storeDistanceToLine(simd.asm));
   }
 
@@ -68,6 +68,13 @@ final class Loops {
     return known != null
         ? known
         : scaledTiles.computeIfAbsent(layout, key -> NativeTile.scaled(target, key));
+  }
+
+  NativePanelLoops panelLoops(Source source) {
+    NativePanelLoops known = panelLoops.get(source);
+    return known != null
+        ? known
+        : panelLoops.computeIfAbsent(source, key -> new NativePanelLoops(target, key));
   }
 
   NativeRowProducts rowProducts(RowLayout layout) {

@@ -127,8 +127,7 @@ final class NarrowShortRowsLoop extends ColumnsLoop {
   }
 
   /** A short holds 16 products of a nibble and a signed byte, or 8 with an unsigned one. */
-  @Override
-  void multiply(Mem terms, Mem sums) {
+  private void multiply(Mem terms, Mem sums) {
     int together = layout.unsignedX() ? WORDS : WORDS / 2;
     for (int i = 0; i < WORDS; i++) {
       for (int part = 0; part < shorts.length; part++) {

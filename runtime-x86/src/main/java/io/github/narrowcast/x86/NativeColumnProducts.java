@@ -14,6 +14,7 @@ final class NativeColumnProducts implements ColumnProducts {
 
   final Routine several;
   private final int fewVectors;
+  private final int granule;
   private final int minDepth;
   private final int maxDepth;
 
@@ -30,6 +31,7 @@ final class NativeColumnProducts implements ColumnProducts {
     single = routine;
     several = routine;
     fewVectors = maxVectors;
+    granule = COLUMN_GRANULE;
     this.minDepth = minDepth;
     this.maxDepth = maxDepth;
     unit = Byte.BYTES;
@@ -43,18 +45,20 @@ final class NativeColumnProducts implements ColumnProducts {
     unit = (int) layout.storage().byteSize(layout.storage().blockLength());
     if (layout instanceof RowLayout.Bytes bytes && bytes.storage().bits() == Byte.SIZE) {
       terms = Integer.BYTES;
-      fewVectors = target.isWide() ? 40 : target.hasVnni() ? 16 : 24;
+      fewVectors = target.isWide() ? 40 : target.hasVnni() ? 16 : 7;
       single =
           new Routine(target, simd -> new ByteColumnsLoop(simd, bytes, /* single= */ true).write());
       several =
           new Routine(
               target, simd -> new ByteColumnsLoop(simd, bytes, /* single= */ false).write());
+      granule = target.vectorBytes();
       transposed = shortRows(target, bytes);
     } else if (layout instanceof RowLayout.Floats floats && unit > 1 && floats.metric() == null) {
       terms = 1;
       fewVectors = target.isWide() ? 48 : 16;
       single = new Routine(target, simd -> new FloatColumnsLoop(simd, floats.storage()).write());
       several = single;
+      granule = FloatColumnsLoop.PARTS * target.vectorWords();
       transposed = null;
     } else {
       throw new IllegalArgumentException("layout is " + layout + ", which has no column loop");
@@ -84,6 +88,11 @@ final class NativeColumnProducts implements ColumnProducts {
   @Override
   public int fewVectors() {
     return fewVectors;
+  }
+
+  @Override
+  public int granule() {
+    return granule;
   }
 
   @Override
@@ -117,7 +126,7 @@ final class NativeColumnProducts implements ColumnProducts {
     Checks.count("vectors", vectors, 1, isTransposed ? fewVectors : MAX_VECTORS);
     Checks.multiple("depth", depth, isTransposed ? 1 : ROW_GRANULE, maxDepth);
     Checks.count("depth", depth, minDepth, maxDepth);
-    Checks.multiple("columns", columns, COLUMN_GRANULE, RowProducts.MAX_BYTES / (depth * unit));
+    Checks.multiple("columns", columns, granule, RowProducts.MAX_BYTES / (depth * unit));
     Checks.count("pitch", pitch, vectors == 1 ? 0 : columns, Integer.MAX_VALUE);
     long length = NativeCall.byteSize(memory);
     int strides = (isTransposed ? columns : depth) - 1;

@@ -90,7 +90,7 @@ final class ShortRowsLoop extends ColumnsLoop {
       }
       spare = simd.transpose(group, spare);
     }
-    eachVector(x.at(offset, 1));
+    eachVector(x.at(offset, 1), this::multiply);
   }
 
   /** Each row shares a register with the fourth after it, which leaves the lanes in order. */
@@ -107,8 +107,7 @@ final class ShortRowsLoop extends ColumnsLoop {
     }
   }
 
-  @Override
-  void multiply(Mem terms, Mem sums) {
+  private void multiply(Mem terms, Mem sums) {
     for (int g = 0; g < totals.length; g++) {
       simd.op(Op.LOAD, totals[g], sums.plus(g * simd.target.vectorBytes()));
     }

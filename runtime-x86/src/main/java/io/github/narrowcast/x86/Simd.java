@@ -2,6 +2,7 @@ package io.github.narrowcast.x86;
 
 import com.github.icedland.iced.x86.Code;
 import com.github.icedland.iced.x86.Register;
+import io.github.narrowcast.DType;
 import io.github.narrowcast.x86.Operand.Broadcast;
 import io.github.narrowcast.x86.Operand.Imm8;
 import io.github.narrowcast.x86.Operand.Mem;
@@ -206,6 +207,14 @@ final class Simd {
 
   void zero(Reg vector) {
     op(Op.VPXOR, vector, vector, vector);
+  }
+
+  /** Loads a register of F32, BF16 or F16 values, as f32 and in order. */
+  void loadFloats(Reg to, Mem from, DType dtype) {
+    op(dtype == DType.F32 ? Op.LOAD : dtype == DType.F16 ? Op.VCVTPH2PS : Op.VPMOVZXWD, to, from);
+    if (dtype == DType.BF16) {
+      shift(Op.VPSLLD, to, to, Short.SIZE);
+    }
   }
 
   /** Extracts the low (0) or high (1) nibble of each byte; {@code mask} is 0x0F in each byte. */

@@ -2,6 +2,7 @@ package io.github.narrowcast.x86;
 
 import static io.github.narrowcast.x86.Assembler.RAX;
 
+import io.github.narrowcast.DType;
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Reg;
 
@@ -31,8 +32,14 @@ abstract class SweepLoop extends ColumnsLoop {
   /** Runs before each sweep. */
   void startSweep() {}
 
-  /** Loads a step of each row of a sweep, the first at RAX; see {@link #nextRow}. */
-  abstract void load();
+  /** Fills some registers with the floats of the row at RAX, and moves on to the next row. */
+  final void nextFloats(Reg[] row, DType dtype) {
+    int bytes = (int) dtype.byteSize(simd.target.vectorWords());
+    for (int i = 0; i < row.length; i++) {
+      simd.loadFloats(row[i], RAX.at(i * bytes), dtype);
+    }
+    nextRow(row.length * bytes);
+  }
 
   /** Fetches as many bytes for later, and moves RAX on to the next row. */
   final void nextRow(int bytes) {
@@ -47,8 +54,9 @@ abstract class SweepLoop extends ColumnsLoop {
    * @param step the columns that are taken at a time
    * @param unit the bytes in an element of a row
    * @param xUnit the bytes in a term of x
+   * @param body takes a step of each row of a sweep, the first at RAX; see {@link #nextRow}
    */
-  final void write(int rows, int step, int unit, int xUnit) {
+  final void write(int rows, int step, int unit, int xUnit, Runnable body) {
     asm.move(sweep, 0);
     for (int r = 0; r < rows; r++) {
       asm.add(sweep, stride);
@@ -58,8 +66,7 @@ abstract class SweepLoop extends ColumnsLoop {
     asm.move(column, 0);
     int across = simd.target.isWide() ? asm.loop() : laggingLoop(unit);
     asm.address(RAX, start.at(column, unit));
-    load();
-    eachVector(x.at(0));
+    body.run();
     asm.add(column, step);
     asm.repeatIf(across, column, Condition.BELOW, columns);
     asm.add(start, sweep);

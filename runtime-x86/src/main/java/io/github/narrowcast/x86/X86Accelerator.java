@@ -3,11 +3,11 @@ package io.github.narrowcast.x86;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.BlockRounding;
 import io.github.narrowcast.tile.ColumnProducts;
+import io.github.narrowcast.tile.PanelLoops;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
-import io.github.narrowcast.tile.Transposes;
 import io.github.narrowcast.tile.Word;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +55,8 @@ public final class X86Accelerator implements Accelerator {
   }
 
   @Override
-  public Transposes transposes() {
-    return loops().transposes;
+  public PanelLoops panelLoops(PanelLoops.Source source) {
+    return loops().panelLoops(source);
   }
 
   @Override

@@ -9,6 +9,7 @@ import com.github.icedland.iced.x86.dec.Decoder;
 import com.github.icedland.iced.x86.fmt.fast.FastFormatter;
 import com.github.icedland.iced.x86.fmt.fast.FastStringOutput;
 import io.github.narrowcast.Format;
+import io.github.narrowcast.tile.PanelLoops.Source;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.Word;
 import java.util.ArrayList;
@@ -112,7 +113,11 @@ class EncodingTest {
     List<NativeTile> tiles = new ArrayList<>();
     EnumSet.complementOf(EnumSet.of(Word.BF16_PAIRS)).forEach(word -> tiles.add(loops.tile(word)));
     ScaledTileTest.LAYOUTS.forEach(layout -> tiles.add(loops.scaledTile(layout)));
-    List<Routine> routines = new ArrayList<>(List.of(loops.transposes.routines));
+    List<Routine> routines = new ArrayList<>();
+    for (Source source : Source.values()) {
+      routines.addAll(List.of(loops.panelLoops(source).transposing));
+      routines.add(loops.panelLoops(source).spreading);
+    }
     routines.add(loops.rounding.routine);
     routines.add(loops.largestByte.routine);
     for (NativeTile tile : tiles) {

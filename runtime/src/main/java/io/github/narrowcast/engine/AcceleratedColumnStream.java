@@ -68,25 +68,38 @@ abstract class AcceleratedColumnStream extends Streaming {
     return worker.w().stride(worker.grid.nAxis) == 1;
   }
 
+  private ColumnProducts loops(Worker worker) {
+    return liesAlongN(worker) ? products : requireNonNull(products.transposed());
+  }
+
   /** Adds the step to a row of sums for each vector in the worker's block of x. */
   final void multiply(Worker worker, int vectors) {
     Grid grid = worker.grid;
     Step step = worker.step;
     Cursor w = worker.w().data;
     long first = w.index(grid.kAxis, step.k, grid.nAxis, step.column);
-    boolean inPlace = step.column + step.columns >= COLUMN_GRANULE && w.isDirect(true, first, 1);
-    int depth = !inPlace ? 0 : liesAlongN(worker) ? step.depth & -ROW_GRANULE : step.depth;
+    int depth = w.isDirect(true, first, 1) ? depthInPlace(worker) : 0;
     if (depth > 0) {
       multiplyInPlace(worker, vectors, first, depth);
     }
     multiplyCopy(worker, vectors, first, depth);
   }
 
+  /** The terms that the loops read where they lie. */
+  private int depthInPlace(Worker worker) {
+    if (!liesAlongN(worker)) {
+      return worker.step.depth;
+    }
+    int granule = products.granule();
+    return worker.w().depthThatReaches(worker.grid.n < granule ? granule : 0) & -ROW_GRANULE;
+  }
+
   private void multiplyInPlace(Worker worker, int vectors, long first, int depth) {
     Step step = worker.step;
     float[] sums = worker.sums.floats(0);
     long across = worker.w().stride(worker.grid.nAxis);
-    int whole = step.columns & -COLUMN_GRANULE;
+    int granule = loops(worker).granule();
+    int whole = worker.grid.n < granule ? granule : step.columns & -granule;
     // The sums of a strip stay in the first-level cache.
     int strip = Math.max(128, 4096 / step.rows & -COLUMN_GRANULE);
     for (int j = 0; j < whole; j += strip) {
@@ -103,16 +116,14 @@ abstract class AcceleratedColumnStream extends Streaming {
     int rest = step.columns - whole;
     if (rest > 0) {
       // The last strip overlaps the one before, so its sums are made apart.
-      long from = first + (step.columns - COLUMN_GRANULE) * across;
-      float[] last = worker.slab.floats(vectors * COLUMN_GRANULE);
+      long from = first + (step.columns - granule) * across;
+      float[] last = worker.slab.floats(vectors * granule);
       for (int v = 0; v < vectors; v++) {
-        System.arraycopy(
-            sums, worker.kept.index(v, whole), last, (v + 1) * COLUMN_GRANULE - rest, rest);
+        System.arraycopy(sums, worker.kept.index(v, whole), last, (v + 1) * granule - rest, rest);
       }
-      multiplyStrip(worker, vectors, from, depth, COLUMN_GRANULE, last, 0, COLUMN_GRANULE);
+      multiplyStrip(worker, vectors, from, depth, granule, last, 0, granule);
       for (int v = 0; v < vectors; v++) {
-        System.arraycopy(
-            last, (v + 1) * COLUMN_GRANULE - rest, sums, worker.kept.index(v, whole), rest);
+        System.arraycopy(last, (v + 1) * granule - rest, sums, worker.kept.index(v, whole), rest);
       }
     }
   }
@@ -129,7 +140,7 @@ abstract class AcceleratedColumnStream extends Streaming {
     Binding w = worker.w().data.binding;
     long along = w.strides[worker.grid.kAxis] * unit;
     boolean alongN = liesAlongN(worker);
-    ColumnProducts loops = alongN ? products : requireNonNull(products.transposed());
+    ColumnProducts loops = loops(worker);
     int most = RowProducts.MAX_BYTES / (columns * unit) & -PADDING;
     for (int k = 0; k < depth; k += most) {
       loops.multiply(
@@ -151,7 +162,7 @@ abstract class AcceleratedColumnStream extends Streaming {
   private void multiplyCopy(Worker worker, int vectors, long first, int from) {
     Step step = worker.step;
     Binding w = worker.w().data.binding;
-    int width = Axes.roundUp(step.columns, COLUMN_GRANULE);
+    int width = Axes.roundUp(step.columns, products.granule());
     int most = Math.max(ROW_GRANULE, CACHED / width & -ROW_GRANULE);
     for (int k = from; k < step.depth; k += most) {
       int rows = Math.min(most, step.depth - k);

@@ -25,6 +25,16 @@ final class AcceleratedStreams {
     this.w = w;
   }
 
+  /** Whether x lies along m, which panels transpose and streams gather, for too few columns. */
+  boolean losesToPanels(Grid grid, Binding stored) {
+    return stored.strides[grid.mAxis] == 1
+        && stored.strides[grid.kAxis] > 1
+        && !x.quantized
+        && grid.m >= 8
+        && grid.n >= Schedules.SHORT
+        && grid.n <= (plan.multipliesBytes() ? 16 : 2) * grid.m;
+  }
+
   /** Whether there is a stream for rows of this w that lie along n. */
   boolean takesColumns() {
     if (plan.sequential) {
@@ -109,6 +119,11 @@ final class AcceleratedStreams {
     return layout == null ? null : new FloatStream(accelerator, layout);
   }
 
+  /** Likewise for fewer columns than a panel has. Only many short rounded rows still fill one. */
+  @Nullable Schedule fewColumns(Grid grid) {
+    return x.quantized && grid.k <= 512 && grid.m > mostRows(grid.k) ? null : rows(grid);
+  }
+
   /** Likewise, but only if it is faster than laying w out in panels. */
   @Nullable Schedule fewRows(Grid grid) {
     AcceleratedStream stream = grid.m <= mostRows(grid.k) ? rows(grid) : null;
@@ -129,7 +144,7 @@ final class AcceleratedStreams {
     // Measured: for short sums, the two break even at about this many rows.
     long even = (long) (1.5 * Math.sqrt((double) depth));
     if (x.quantized) {
-      return Math.min(even, 96);
+      return Math.min(even, Platform.MANY_REGISTERS ? 96 : Math.clamp(depth / 12, 3, 96));
     }
     if (plan.multipliesBytes()) {
       return mostRowsOfBytes(depth, even);
@@ -141,8 +156,10 @@ final class AcceleratedStreams {
     if (w.dtype == DType.I16 && depth >= 128) {
       return Long.MAX_VALUE;
     }
-    boolean laidAsStored =
-        w.format == null && w.dtype.bits() == Integer.SIZE && Platform.MANY_REGISTERS;
+    if (!Platform.MANY_REGISTERS && w.dtype != DType.I16) {
+      return Math.clamp(depth / 8, 3, 128);
+    }
+    boolean laidAsStored = w.format == null && w.dtype.bits() == Integer.SIZE;
     return laidAsStored ? Math.min(even, 64) : Math.min(Math.max(even, depth / 8), 128);
   }
 
@@ -153,7 +170,7 @@ final class AcceleratedStreams {
     // Without a product of bytes, only the tile keeps sums of nibbles in shorts.
     return accelerator.multipliesBytes()
         ? Math.min(Math.max(even, depth / 24), 160)
-        : Math.min(even, 24);
+        : Math.min(2 * even / 3, 24);
   }
 
   /**

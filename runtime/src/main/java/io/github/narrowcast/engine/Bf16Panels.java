@@ -3,9 +3,11 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.DType;
+import io.github.narrowcast.tile.PanelLoops.Source;
 import io.github.narrowcast.tile.Tile;
 import io.github.narrowcast.tile.Word;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Panels of two neighbouring bf16 values to a word.
@@ -38,15 +40,15 @@ final class Bf16Panels extends WordPanels {
   }
 
   @Override
-  boolean takesStored(Operand operand) {
-    return operand.slot().dtype == DType.BF16;
+  @Nullable Source source(Operand w) {
+    return w.slot().dtype == DType.BF16 ? Source.PAIRS : null;
   }
 
   @Override
   void readAlong(
       Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
     Step step = worker.step;
-    if (takesStored(operand) && operand.liesInWords()) {
+    if (operand.slot().dtype == DType.BF16 && operand.liesInWords()) {
       operand.readWords(axis, from, rows, out);
       return;
     }
@@ -91,9 +93,12 @@ final class Bf16Panels extends WordPanels {
   }
 
   @Override
-  void noteW(Worker worker, float[] panel, int at, float[] notes, int notesAt) {
+  void noteW(Worker worker, float[] panels, int at, int count, float[] notes, int notesAt) {
     int words = wWords(worker.step.depth) * tile.columns();
-    note(worker, HalfRuns.leastExponent(panel, at, words), notes, notesAt);
+    for (int p = 0; p < count; p++) {
+      int exponent = HalfRuns.leastExponent(panels, at + p * words, words);
+      note(worker, exponent, notes, notesAt + p * tile.columns());
+    }
   }
 
   /** Earlier stretches count too, since the tile reads the sums that they left. */

@@ -1,8 +1,5 @@
 package io.github.narrowcast.engine;
 
-import static io.github.narrowcast.engine.Chosen.RUNS;
-import static io.github.narrowcast.engine.PanelWriter.SLAB_ROWS;
-
 import io.github.narrowcast.tile.Tile;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +69,10 @@ final class Blocked implements Schedule {
     // Wide sums are finished sooner, while they are still cached.
     int blockRows = grid.n >= 256 && 12 % tile.rows() == 0 ? 12 : BLOCK_ROWS;
     // Rows of x that are transposed are read in strips of several cache lines.
-    int stripRows = transposesX(worker) ? BLOCK_ROWS * panels.termsPerStep() : blockRows;
+    int stripRows =
+        transposesX(worker)
+            ? BLOCK_ROWS * (rows <= 2 * BLOCK_ROWS ? 2 : panels.termsPerStep())
+            : blockRows;
     int keptRows = onePass ? Math.min(rows, blockRows) : rows;
     worker.sums.floats((Axes.roundUp(keptRows, tile.rows()) + 4) * pitch);
     Block block = worker.block;
@@ -160,13 +160,13 @@ final class Blocked implements Schedule {
     block.xAt = 0;
     block.xPitch = words;
     if (step.rows >= 4 && transposesX(worker)) {
-      int pitch = Axes.roundUp(step.rows, 16);
-      float[] slab = worker.slab.floats(SLAB_ROWS * pitch);
-      for (int s = 0; s < words; s += SLAB_ROWS) {
-        int count = Math.min(SLAB_ROWS, words - s);
+      int pitch = Slabs.pitch(step.rows);
+      float[] slab = Slabs.of(worker, pitch);
+      for (int s = 0, most = Slabs.rows(pitch); s < words; s += most) {
+        int count = Math.min(most, words - s);
         ((WordPanels) panels)
             .readAcross(worker, x, grid.mAxis, step.row, step.rows, s, count, slab, pitch);
-        RUNS.transpose(slab, 0, pitch, count, step.rows, out, s, words, worker.staging);
+        Slabs.transpose(worker, slab, pitch, count, step.rows, out, s, words);
       }
     } else {
       panels.readAlong(worker, x, grid.mAxis, step.row, step.rows, out, words);

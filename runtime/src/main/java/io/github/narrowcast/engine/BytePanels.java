@@ -2,6 +2,7 @@ package io.github.narrowcast.engine;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.PanelLoops.Source;
 import io.github.narrowcast.tile.Tile;
 import io.github.narrowcast.tile.Word;
 import java.util.Arrays;
@@ -62,13 +63,12 @@ final class BytePanels extends WordPanels {
   }
 
   @Override
-  boolean takesStored(Operand operand) {
-    return !operand.slot().isNibbles();
+  @Nullable Source source(Operand w) {
+    return w.slot().isNibbles() ? null : wShift == 0 ? Source.BYTES : Source.FLIPPED_BYTES;
   }
 
-  /** Nibbles are shifted as they are read. */
-  @Override
-  int flips(Worker worker, Operand operand) {
+  /** The bits to flip in each byte: the top one, or none. Nibbles are shifted as they are read. */
+  private int flips(Worker worker, Operand operand) {
     return operand.slot().isNibbles() ? 0 : operand == worker.w() ? wShift : xShift;
   }
 
@@ -148,14 +148,21 @@ final class BytePanels extends WordPanels {
   }
 
   @Override
-  void noteW(Worker worker, float[] panel, int at, float[] notes, int notesAt) {
+  void noteW(Worker worker, float[] panels, int at, int count, float[] notes, int notesAt) {
     int steps = wWords(worker.step.depth);
-    if (forSmall != null && worker.step.smallWeights) {
-      worker.step.smallWeights =
-          accelerator.largestByte(panel, at, steps * tile.columns(), worker.results) <= 64;
-    }
+    int words = steps * tile.columns();
+    // Most weights that are too large show it in the first panel.
+    worker.step.smallWeights =
+        forSmall != null
+            && accelerator.largestByte(panels, at, words, worker.results) <= 64
+            && (count == 1
+                || accelerator.largestByte(panels, at + words, (count - 1) * words, worker.results)
+                    <= 64);
     if (xHasZero) {
-      tile.multiply(ONES, 0, 0, panel, at, notes, notesAt, 0, 1, steps, !worker.step.first);
+      // Products with ones cannot saturate.
+      Tile adder = forSmall != null ? forSmall : tile;
+      boolean add = !worker.step.first;
+      adder.multiplyPanels(ONES, 0, 0, panels, at, words, count, notes, notesAt, 0, 1, steps, add);
     }
   }
 

@@ -3,7 +3,9 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.DType;
+import io.github.narrowcast.tile.PanelLoops.Source;
 import io.github.narrowcast.tile.Tile;
+import org.jspecify.annotations.Nullable;
 
 /** Panels with one value to a word: a float, or an int for sums of wide integers. */
 class FloatPanels extends WordPanels {
@@ -34,8 +36,11 @@ class FloatPanels extends WordPanels {
   }
 
   @Override
-  final boolean takesStored(Operand operand) {
-    return operand.slot().dtype == (ints ? DType.I32 : DType.F32) && operand.isPlain();
+  final @Nullable Source source(Operand w) {
+    if (w.holds(ints ? DType.I32 : DType.F32)) {
+      return Source.WORDS;
+    }
+    return w.holds(DType.BF16) ? Source.BF16 : w.holds(DType.F16) ? Source.F16 : null;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
+import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
@@ -38,10 +39,19 @@ final class FloatStream extends AcceleratedStream {
   void prepare(Worker worker, int r, float[] x, int at) {
     Step step = worker.step;
     int padded = Axes.roundUp(step.depth, RowProducts.PADDING);
+    Operand source = worker.x();
+    boolean cosine = worker.frame.plan.isCosine();
+    if (splits && !cosine && source.holds(DType.BF16) && source.liesInWords()) {
+      float[] pairs = worker.raw.floats(padded / 2);
+      source.readWords(worker.grid.mAxis, step.row + r, 1, pairs);
+      RUNS.fill(pairs, step.depth / 2, (padded - step.depth) / 2, 0);
+      HalfRuns.splitHalves(pairs, 0, padded / 2, x, at, RowProducts.PLANE);
+      return;
+    }
     float[] run = splits ? worker.raw.floats(padded) : x;
     int from = splits ? 0 : at;
     readX(worker, r, run, from);
-    if (worker.frame.plan.isCosine()) {
+    if (cosine) {
       worker.rowNotes.floats(step.rows)[r] = FloatRuns.dot(run, from, run, from, padded);
     }
     if (splits) {

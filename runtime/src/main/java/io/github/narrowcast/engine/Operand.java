@@ -2,6 +2,7 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
+import io.github.narrowcast.DType;
 import io.github.narrowcast.Format;
 import io.github.narrowcast.spi.Role;
 
@@ -48,12 +49,33 @@ final class Operand {
         && data.binding.isLinear(rowAxis);
   }
 
+  /**
+   * For how many of the step's terms a loop may read {@code width} elements along n, from the
+   * step's first column on. Past the step's columns, that needs rows that end there and lie back to
+   * back: the loop then runs on into later ones, in lanes that are not used.
+   */
+  int depthThatReaches(int width) {
+    Step step = worker.step;
+    int kAxis = worker.grid.kAxis;
+    long end = step.column + step.columns;
+    if (width <= step.columns) {
+      return step.depth;
+    }
+    long rows = worker.grid.sizes[kAxis] - Math.ceilDiv(width - step.columns, end);
+    return stride(kAxis) == end ? Math.clamp(rows - step.k, 0, step.depth) : 0;
+  }
+
   /** Whether the stored elements are the operand's very values. */
   boolean isPlain() {
     return !slot().decoded && !scale.present;
   }
 
-  /** Whether those lie as a run would hold them, along an axis. */
+  /** Whether those are of a dtype. */
+  boolean holds(DType dtype) {
+    return isPlain() && slot().dtype == dtype;
+  }
+
+  /** Whether they lie as a run would hold them, along an axis. */
   boolean isRun(int axis) {
     return isPlain() && data.isRun(axis);
   }

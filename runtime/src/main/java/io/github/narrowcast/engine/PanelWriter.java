@@ -1,15 +1,16 @@
 package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
+import static io.github.narrowcast.tile.PanelLoops.GRANULE;
+import static io.github.narrowcast.tile.PanelLoops.LEAST_BYTES;
 
 import io.github.narrowcast.tile.Accelerator;
-import io.github.narrowcast.tile.Transposes;
+import io.github.narrowcast.tile.PanelLoops;
+import io.github.narrowcast.tile.PanelLoops.Source;
+import org.jspecify.annotations.Nullable;
 
 /** Lays w out in the panels of one kind of tile. */
 final class PanelWriter {
-  /** Rows of words are transposed or spread over panels this many at a time. */
-  static final int SLAB_ROWS = Transposes.ROWS;
-
   private final Panels panels;
   private final int width;
 
@@ -30,71 +31,105 @@ final class PanelWriter {
     if (packed != null) {
       NibblePanels.decode(packed, step, out, at, width);
     } else if (panels instanceof WordPanels across && w.liesAcross(grid.nAxis, grid.kAxis)) {
-      float[] slab = worker.slab.floats(SLAB_ROWS * step.pitch);
-      for (int s = 0; s < words; s += SLAB_ROWS) {
-        int rows = Math.min(SLAB_ROWS, words - s);
-        across.readAcross(
-            worker, w, grid.nAxis, step.column, step.columns, s, rows, slab, step.pitch);
-        for (int p = 0; p < count; p++) {
-          int to = at + p * panelWords + s * width;
-          RUNS.copy(slab, p * width, step.pitch, rows, width, out, to);
-        }
-      }
+      spread(worker, across, out, at);
     } else {
-      for (int j = 0, most = Math.min(SLAB_ROWS, width); j < step.columns; j += most) {
-        int to = at + j / width * panelWords + j % width;
-        transpose(worker, j, Math.min(most, step.columns - j), out, to);
-      }
+      transpose(worker, out, at);
     }
     int used = step.columns - (count - 1) * width;
     if (used < width) {
       RUNS.clearColumns(out, at + (count - 1) * panelWords, words, width, used);
     }
-    step.smallWeights = true;
-    for (int p = 0; p < count; p++) {
-      panels.noteW(worker, out, at + p * panelWords, notes, notesAt + p * width);
-    }
+    panels.noteW(worker, out, at, count, notes, notesAt);
   }
 
-  /** Lays out some rows of w that lie along k, from the step's row {@code j} on. */
-  private void transpose(Worker worker, int j, int rows, float[] out, int at) {
+  /** The accelerator's loops, if they can read w where it lies: in even rows along an axis. */
+  private @Nullable PanelLoops loops(Operand w, int rowAxis, int axis) {
+    Accelerator accelerator = Acceleration.active();
+    Source source = accelerator == null ? null : panels.source(w);
+    if (accelerator == null || source == null || !w.data.binding.isLinear(rowAxis)) {
+      return null;
+    }
+    return w.data.isDirect(true, 0, w.stride(axis)) ? accelerator.panelLoops(source) : null;
+  }
+
+  /** The byte at which the step's part of w starts. */
+  private static long start(Worker worker) {
+    Cursor w = worker.w().data;
+    Step step = worker.step;
+    return w.binding.unitBytes()
+        * w.index(worker.grid.nAxis, step.column, worker.grid.kAxis, step.k);
+  }
+
+  /** Lays out rows of w that lie along n. */
+  private void spread(Worker worker, WordPanels across, float[] out, int at) {
     Grid grid = worker.grid;
     Step step = worker.step;
     Operand w = worker.w();
-    int words = panels.wWords(step.depth);
-    Accelerator accelerator = Acceleration.active();
-    Transposes transposes =
-        accelerator != null
-                && rows == Transposes.ROWS
-                && words * Float.BYTES > Transposes.LEAST_BYTES
-            ? accelerator.transposes()
-            : null;
-    Binding stored = w.data.binding;
-    if (transposes != null
-        && panels.takesStored(w)
-        && stored.isLinear(grid.nAxis)
-        && w.data.isDirect(true, 0, w.stride(grid.kAxis))) {
-      int unit = stored.unitBytes();
-      long start = unit * w.data.index(grid.nAxis, step.column + j, grid.kAxis, step.k);
-      boolean flips = panels.flips(worker, w) != 0;
-      transposes.transpose(
-          stored.memory,
-          start,
-          unit * w.stride(grid.nAxis),
-          unit * step.depth,
-          flips,
-          out,
-          at,
-          width);
-      return;
+    PanelLoops loops = loops(w, grid.kAxis, grid.nAxis);
+    int columns = loops == null ? 0 : columnsInPlace(worker, loops.columnGranule());
+    int rows = columns == 0 ? 0 : w.depthThatReaches(columns) & -GRANULE;
+    int done = 0;
+    if (loops != null && rows > 0) {
+      Binding stored = w.data.binding;
+      long stride = stored.unitBytes() * w.stride(grid.kAxis);
+      int panelWords = panels.wWords(step.depth) * width;
+      loops.spread(stored.memory, start(worker), stride, rows, columns, out, at, panelWords);
+      done = Math.min(columns, step.columns);
+      spread(worker, across, 0, done, panels.wWords(rows), out, at);
     }
-    float[] slab = worker.slab.floats(rows * words);
-    panels.readAlong(worker, w, grid.nAxis, step.column + j, rows, slab, words);
-    if (transposes != null) {
-      int bytes = words * Float.BYTES;
-      transposes.transpose(slab, 0, bytes, bytes, false, out, at, width);
-    } else {
-      RUNS.transpose(slab, 0, words, rows, words, out, at, width, worker.staging);
+    if (done < step.columns) {
+      spread(worker, across, done, step.columns - done, 0, out, at);
+    }
+  }
+
+  /** Narrow rows are rounded up if they can be, since their ends alone are slow to read. */
+  private int columnsInPlace(Worker worker, int granule) {
+    int columns = worker.step.columns;
+    int padded = Axes.roundUp(columns, width);
+    boolean runsOn =
+        columns < 128 && padded % granule == 0 && worker.w().depthThatReaches(padded) > 0;
+    return runsOn ? padded : columns & -granule;
+  }
+
+  /** Takes some columns, from the start of a panel and from a word on, through slabs. */
+  private void spread(
+      Worker worker, WordPanels across, int column, int count, int word, float[] out, int at) {
+    long first = worker.step.column + column;
+    int words = panels.wWords(worker.step.depth);
+    int pitch = Slabs.pitch(count);
+    float[] slab = Slabs.of(worker, pitch);
+    for (int s = word, most = Slabs.rows(pitch); s < words; s += most) {
+      int rows = Math.min(most, words - s);
+      across.readAcross(worker, worker.w(), worker.grid.nAxis, first, count, s, rows, slab, pitch);
+      for (int j = 0; j < count; j += width) {
+        RUNS.copy(slab, j, pitch, rows, width, out, at + (column + j) * words + s * width);
+      }
+    }
+  }
+
+  /** Lays out rows of w that lie along k. */
+  private void transpose(Worker worker, float[] out, int at) {
+    Grid grid = worker.grid;
+    Step step = worker.step;
+    Operand w = worker.w();
+    Binding stored = w.data.binding;
+    PanelLoops loops = loops(w, grid.nAxis, grid.kAxis);
+    int j = 0;
+    if (loops != null
+        && step.columns >= GRANULE
+        && stored.unitBytes() * step.depth >= LEAST_BYTES) {
+      j = step.columns & -GRANULE;
+      long stride = stored.unitBytes() * w.stride(grid.nAxis);
+      loops.transpose(stored.memory, start(worker), stride, j, step.depth, out, at, width);
+    }
+    int words = panels.wWords(step.depth);
+    float[] slab = Slabs.of(worker, words);
+    for (int most = Slabs.rows(words), rows; j < step.columns; j += rows) {
+      int within = j % width;
+      rows = Math.min(Math.min(most, step.columns - j), within == 0 ? most : width - within);
+      panels.readAlong(worker, w, grid.nAxis, step.column + j, rows, slab, words);
+      int to = at + (j - within) * words + within;
+      Slabs.transpose(worker, slab, words, rows, words, out, to, width);
     }
   }
 }

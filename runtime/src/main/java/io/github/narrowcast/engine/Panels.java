@@ -1,6 +1,8 @@
 package io.github.narrowcast.engine;
 
+import io.github.narrowcast.tile.PanelLoops.Source;
 import io.github.narrowcast.tile.Tile;
+import org.jspecify.annotations.Nullable;
 
 /** What the blocked schedule must know about one kind of tile: how operands become its words. */
 abstract class Panels {
@@ -37,14 +39,9 @@ abstract class Panels {
     return false;
   }
 
-  /** Whether the stored bytes of an operand's rows are their words, but for {@link #flips}. */
-  boolean takesStored(Operand operand) {
-    return false;
-  }
-
-  /** The bits to flip in each stored byte: the top one, or none. */
-  int flips(Worker worker, Operand operand) {
-    return 0;
+  /** How an accelerator's loops make words of w as it is stored, if they can. */
+  @Nullable Source source(Operand w) {
+    return null;
   }
 
   /** The words in a row of x. */
@@ -64,8 +61,8 @@ abstract class Panels {
   /** Looks at a block of x once it is laid out. */
   void noteX(Worker worker, Block block) {}
 
-  /** Looks at a panel of w once it is laid out, and may keep a word for each of its columns. */
-  void noteW(Worker worker, float[] panel, int at, float[] notes, int notesAt) {}
+  /** Looks at some panels of w once they are laid out, and may keep a word for each column. */
+  void noteW(Worker worker, float[] panels, int at, int count, float[] notes, int notesAt) {}
 
   /** Adds the product of the block of x and every panel to the sums. */
   void multiply(Worker worker, Block block) {

@@ -48,7 +48,11 @@ final class RoundedRows {
   int round(int r, int group, int zero) {
     Step step = worker.step;
     int padded = Axes.roundUp(step.depth, Ggml.BLOCK);
-    int rows = padded == step.depth ? Math.clamp(Elementwise.PIECE / padded, 1, step.rows - r) : 1;
+    Grid grid = worker.grid;
+    // Long rows are not worth a copy to put them back to back.
+    boolean joins = padded < 256 || worker.x().isDense(grid.mAxis, grid.kAxis, padded, padded);
+    int most = padded == step.depth && joins ? step.rows - r : 1;
+    int rows = Math.clamp(Elementwise.PIECE / padded, 1, most);
     quantize(step.row + r, rows, padded);
     note(rows * padded, group, zero);
     return rows;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The schedules open to a product once w is chosen, and the rule that picks one for a shape. */
 final class Schedules {
   /** An axis shorter than this leaves vector lanes empty. */
-  private static final int SHORT = 16;
+  static final int SHORT = 16;
 
   private final Plan plan;
   private final Slot x;
@@ -56,7 +56,10 @@ final class Schedules {
     }
     Binding stored = frame.binding(w.role);
     boolean alongK = stored.strides[grid.kAxis] == 1 && grid.k > 1;
-    if (!alongK && stored.strides[grid.nAxis] == 1 && grid.n >= SHORT) {
+    if (streams != null && streams.losesToPanels(grid, frame.binding(x.role))) {
+      return blocked();
+    }
+    if (!alongK && stored.strides[grid.nAxis] == 1 && isWide(grid, stored)) {
       return stored.isLinear(grid.nAxis) ? alongN(grid) : blocked();
     }
     if (plan.sequential) {
@@ -76,11 +79,11 @@ final class Schedules {
         return stream;
       }
     }
-    if (grid.k < SHORT || (w.format != null && !alongK)) {
+    if (hasShortRows(grid) || (w.format != null && !alongK)) {
       return blocked();
     }
     if (streams != null) {
-      Schedule stream = grid.n < SHORT ? streams.rows(grid) : streams.fewRows(grid);
+      Schedule stream = grid.n < SHORT ? streams.fewColumns(grid) : streams.fewRows(grid);
       if (stream != null) {
         return stream;
       }
@@ -92,6 +95,22 @@ final class Schedules {
       }
     }
     return alongK(grid);
+  }
+
+  /** Whether rows along n are worth reading as such. An accelerator takes several at a time. */
+  private boolean isWide(Grid grid, Binding stored) {
+    return grid.n >= SHORT
+        || (grid.n >= 4
+            && stored.strides[grid.kAxis] == grid.n
+            && streams != null
+            && streams.takesColumns());
+  }
+
+  /** Rows of under 32 bytes are all tail, which only loads under a mask read quickly. */
+  private boolean hasShortRows(Grid grid) {
+    boolean masks = streams != null && Platform.MANY_REGISTERS;
+    return grid.k < SHORT
+        || (!masks && !w.decoded && grid.n >= SHORT && w.storage.byteSize(grid.k) < 32);
   }
 
   /**
@@ -108,7 +127,9 @@ final class Schedules {
       Schedule stream = streams.columns(grid);
       return stream != null ? stream : blocked();
     }
-    return grid.m <= fewRows() && w.columns != null ? ColumnStream.INSTANCE : blocked();
+    // Each row of x pays for starting a loop over the columns, again and again.
+    long most = Math.min(fewRows(), Math.max(1, (long) Math.sqrt((double) grid.n) / 3));
+    return grid.m <= most && w.columns != null ? ColumnStream.INSTANCE : blocked();
   }
 
   private Schedule alongK(Grid grid) {
@@ -121,7 +142,9 @@ final class Schedules {
       return groupRows(dots, w.format);
     }
     boolean bytes = accelerator != null && plan.multipliesBytes();
-    if (w.rows != null && grid.m <= fewRows()) {
+    // Each row of x pays for adding up the lanes of each result.
+    long repaid = grid.n < SHORT ? grid.m : Math.max(1, grid.k / 32);
+    if (w.rows != null && grid.m <= Math.min(fewRows(), repaid)) {
       return RowStream.INSTANCE;
     }
     boolean inFloats = !plan.integerSum || (x.dtype.bits() <= 8 && w.dtype.bits() <= 8);

@@ -29,7 +29,7 @@ public interface Accelerator {
   int largestByte(float[] words, int at, int count, float[] scratch);
 
   /** {@return the loops that lay rows out in panels} */
-  Transposes transposes();
+  PanelLoops panelLoops(PanelLoops.Source source);
 
   /** {@return the loop that rounds floats to Q8_0} */
   BlockRounding rounding();

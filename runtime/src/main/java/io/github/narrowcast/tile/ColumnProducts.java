@@ -17,7 +17,7 @@ public interface ColumnProducts {
   /** A call's rows are a multiple of this many. */
   int ROW_GRANULE = 16;
 
-  /** A call's columns are a multiple of this many. */
+  /** A multiple of every {@link #granule}. */
   int COLUMN_GRANULE = 64;
 
   /**
@@ -36,6 +36,9 @@ public interface ColumnProducts {
 
   /** {@return up to how many vectors this is faster than laying the rows out in panels} */
   int fewVectors();
+
+  /** {@return the count of which a call's columns are a multiple} */
+  int granule();
 
   /** {@return the least depth of a call} */
   int minDepth();

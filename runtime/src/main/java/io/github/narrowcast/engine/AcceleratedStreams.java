@@ -144,7 +144,8 @@ final class AcceleratedStreams {
     // Measured: for short sums, the two break even at about this many rows.
     long even = (long) (1.5 * Math.sqrt((double) depth));
     if (x.quantized) {
-      return Math.min(even, Platform.MANY_REGISTERS ? 96 : Math.clamp(depth / 12, 3, 96));
+      boolean panelsPaySoon = !Platform.MANY_REGISTERS && w.format != null;
+      return Math.min(even, panelsPaySoon ? Math.clamp(depth / 12, 3, 96) : 96);
     }
     if (plan.multipliesBytes()) {
       return mostRowsOfBytes(depth, even);
@@ -156,10 +157,10 @@ final class AcceleratedStreams {
     if (w.dtype == DType.I16 && depth >= 128) {
       return Long.MAX_VALUE;
     }
-    if (!Platform.MANY_REGISTERS && w.dtype != DType.I16) {
+    if (!Platform.MANY_REGISTERS && !w.decoded && w.dtype != DType.I16) {
       return Math.clamp(depth / 8, 3, 128);
     }
-    boolean laidAsStored = w.format == null && w.dtype.bits() == Integer.SIZE;
+    boolean laidAsStored = !w.decoded && w.dtype.bits() == Integer.SIZE;
     return laidAsStored ? Math.min(even, 64) : Math.min(Math.max(even, depth / 8), 128);
   }
 

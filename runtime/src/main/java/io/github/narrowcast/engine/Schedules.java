@@ -109,8 +109,8 @@ final class Schedules {
   /** Rows of under 32 bytes are all tail, which only loads under a mask read quickly. */
   private boolean hasShortRows(Grid grid) {
     boolean masks = streams != null && Platform.MANY_REGISTERS;
-    return grid.k < SHORT
-        || (!masks && !w.decoded && grid.n >= SHORT && w.storage.byteSize(grid.k) < 32);
+    boolean hasTail = !w.decoded && w.dtype != DType.F4E2M1 && w.storage.byteSize(grid.k) < 32;
+    return grid.k < SHORT || (hasTail && !masks && grid.n >= SHORT);
   }
 
   /**

@@ -12,13 +12,13 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the row products of a {@link RowLayout.FloatBlocks}. Weights become their f32 values two
- * registers at a time. Where a register holds all sixteen values of a 4-bit code, those are scaled
- * once for a group and then looked up.
+ * Writes the row products of a {@link RowLayout.FloatBlocks}. Weights become their f32 values a
+ * register or two at a time. Where a register holds all sixteen values of a 4-bit code, those are
+ * scaled once for a group and then looked up.
  */
 final class FloatBlocksLoop extends BatchLoop {
-  /** The most vectors whose sums fit in the registers. */
-  static final int MAX_VECTORS = 5;
+  /** The most vectors whose sums leave two registers for each row. */
+  private static final int ROOMY = 5;
 
   private final BlockLayout layout;
   private final BlockNotes notes;
@@ -47,8 +47,13 @@ final class FloatBlocksLoop extends BatchLoop {
     firstVector = list.end();
     factor = simd.vector();
     codeValues = layout.format().codeBits() == 4 && !notes.hasCodes ? simd.vector() : null;
-    values = simd.vectors(notes.rows, 2);
+    values = simd.vectors(notes.rows, vectors <= ROOMY ? 2 : 1);
     sums = simd.vectors(vectors, batch);
+  }
+
+  /** Looking weights up always takes two registers. */
+  static int maxVectors(Target target) {
+    return target.isWide() ? ROOMY : ROOMY + 1;
   }
 
   void write() {
@@ -87,7 +92,8 @@ final class FloatBlocksLoop extends BatchLoop {
         blocks -> {
           int count = blocks * layout.format().blockLength();
           list.fetch(ahead, offset, blocks * layout.format().blockBytes());
-          for (int element = 0; element < count; element += 2 * simd.target.vectorWords()) {
+          int step = values[0].length * simd.target.vectorWords();
+          for (int element = 0; element < count; element += step) {
             for (int row = 0; row < rows.length; row += values.length) {
               multiply(rows, row, element);
             }
@@ -97,7 +103,7 @@ final class FloatBlocksLoop extends BatchLoop {
         });
   }
 
-  /** Adds two registers of weights, for the rows from {@code row} on that are decoded together. */
+  /** Adds some registers of weights, for the rows from {@code row} on that are decoded together. */
   private void multiply(Reg[] rows, int row, int element) {
     for (int r = row; r < row + values.length; r++) {
       if (codeValues != null) {
@@ -107,7 +113,7 @@ final class FloatBlocksLoop extends BatchLoop {
         convert(values[r - row], rows, r, element);
       }
     }
-    for (int half = 0; half < 2; half++) {
+    for (int half = 0; half < values[0].length; half++) {
       int first = element + half * simd.target.vectorWords();
       if (keeper != null) {
         keeper.store(keeper.placeOf(x).plus(first * Float.BYTES), values, half);
@@ -138,7 +144,7 @@ final class FloatBlocksLoop extends BatchLoop {
   }
 
   private void convert(Reg[] pair, Reg[] rows, int r, int element) {
-    for (int half = 0; half < 2; half++) {
+    for (int half = 0; half < pair.length; half++) {
       Reg value = pair[half];
       int first = element + half * simd.target.vectorWords();
       simd.op(Op.VPMOVSXBD, value, notes.hasCodes ? notes.codes(r, first) : stored(rows[r], first));

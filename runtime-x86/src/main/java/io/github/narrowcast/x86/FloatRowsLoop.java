@@ -51,8 +51,8 @@ final class FloatRowsLoop extends RowsLoop {
   }
 
   /** The most vectors whose sums fit in the registers. */
-  static int maxVectors(RowLayout.Floats layout) {
-    return 7 - squares(layout) - Widener.leastRegisters(layout.storage());
+  static int maxVectors(Target target, RowLayout.Floats layout) {
+    return Widener.mostSums(target, layout.storage()) - squares(layout);
   }
 
   static int granule(Target target, RowLayout.Floats layout) {

@@ -93,7 +93,7 @@ final class NativeRowProducts implements RowProducts {
               layout,
               keeps,
               FloatRowsLoop.granule(target, floats),
-              FloatRowsLoop.maxVectors(floats),
+              FloatRowsLoop.maxVectors(target, floats),
               (simd, vectors, streams) ->
                   new FloatRowsLoop(simd, floats, vectors, keeps).write(streams));
       case Kept kept ->
@@ -126,7 +126,7 @@ final class NativeRowProducts implements RowProducts {
               layout,
               keeps,
               format.blockLength(),
-              FloatBlocksLoop.MAX_VECTORS,
+              FloatBlocksLoop.maxVectors(target),
               (simd, vectors, _) ->
                   new FloatBlocksLoop(simd, BlockLayout.of(format), vectors, keeps).write());
       case RowLayout.Blocks(Format format) ->

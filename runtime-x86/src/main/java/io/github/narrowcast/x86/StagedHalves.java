@@ -36,16 +36,14 @@ final class StagedHalves {
     return !target.isWide() && !dtype.isInteger() && dtype.bits() <= Byte.SIZE;
   }
 
-  /** Stores the f16 of what lies at each row's offset. It overwrites four free registers. */
+  /** Stores the f16 of what lies at each row's offset. It overwrites three free registers. */
   void stage(Reg[] rows, boolean inTail, Reg[] free) {
     staged = List.of(rows);
-    Reg table = free[2];
-    Reg zeros = free[3];
-    if (dtype != DType.F8E5M2) {
-      simd.op(Op.LOAD, table, table(dtype.bits() == 4 ? this::upperByte : this::correction));
-    }
-    if (dtype != DType.F8E4M3) {
-      simd.zero(zeros);
+    Reg constant = free[2];
+    if (dtype == DType.F8E4M3) {
+      simd.op(Op.LOAD, constant, table(this::correction));
+    } else {
+      simd.zero(constant);
     }
     for (Reg row : rows) {
       if (inTail && dtype.bits() == 4) {
@@ -54,13 +52,14 @@ final class StagedHalves {
         loop.load(free[0], row, inTail);
       }
       switch (dtype) {
-        case F8E5M2 -> store(place(row), zeros, free[0], 0);
-        case F8E4M3 -> rebias(place(row), free[0], free[1], table);
+        case F8E5M2 -> store(place(row), constant, free[0], 0);
+        case F8E4M3 -> rebias(place(row), free[0], free[1], constant);
         default -> {
           for (int half = 0; half < 2; half++) {
             simd.nibbles(free[1], free[0], half, each(0xF));
-            simd.op(Op.VPSHUFB, free[1], table, free[1]);
-            store(place(row).plus(half * 2 * WIDTH), zeros, free[1], 0);
+            simd.op(Op.LOAD, simd.scratch, table(this::upperByte));
+            simd.op(Op.VPSHUFB, free[1], simd.scratch, free[1]);
+            store(place(row).plus(half * 2 * WIDTH), constant, free[1], 0);
           }
         }
       }

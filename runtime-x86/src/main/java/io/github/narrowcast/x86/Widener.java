@@ -8,12 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the instructions that turn a register's worth of stored values into floats, in parts. */
 final class Widener {
+  /** The most sums for a row that leave it two registers. */
+  private static final int ROOMY = 5;
+
   /** The values of 4-bit codes, if a register holds them all. */
   final @Nullable Reg table;
 
   private final Simd simd;
   private final DType dtype;
   private final RowsLoop loop;
+  private final int parts;
   private final Reg spare;
 
   private final @Nullable ByteTables bytes;
@@ -31,6 +35,7 @@ final class Widener {
     table = dtype.bits() == 4 && simd.target.isWide() ? simd.inRegister(values()) : null;
     bytes = ByteTables.serves(simd.target, dtype, sums) ? new ByteTables(simd, dtype) : null;
     halves = StagedHalves.serves(simd.target, dtype) ? new StagedHalves(loop, dtype, locals) : null;
+    parts = bytes == null && sums <= ROOMY && comesInPairs(dtype) ? 2 : 1;
     constants =
         switch (dtype) {
           case BF16 -> new Operand[] {simd.constant(0xFFFF0000)};
@@ -46,22 +51,27 @@ final class Widener {
 
   /** The registers that a row takes. */
   int registers() {
-    return bytes != null ? ByteTables.REGISTERS : leastRegisters(dtype);
+    return bytes != null ? ByteTables.REGISTERS : parts;
   }
 
-  static int leastRegisters(DType dtype) {
-    return dtype == DType.BF16 || dtype.bits() <= 8 ? 2 : 1;
+  /** The most sums for each row. At 256 bits, a pair of parts can be widened one at a time. */
+  static int mostSums(Target target, DType dtype) {
+    return target.isWide() && comesInPairs(dtype) ? ROOMY : ROOMY + 1;
+  }
+
+  private static boolean comesInPairs(DType dtype) {
+    return dtype == DType.BF16 || dtype.bits() <= 8;
   }
 
   /** The parts that are widened together, into a row's first registers. */
   int parts() {
-    return bytes != null ? 1 : leastRegisters(dtype);
+    return parts;
   }
 
   /** Runs before any part of the rows is widened, and may overwrite two rows' registers. */
   void stage(Reg[] rows, boolean inTail, Reg[][] free) {
     if (halves != null) {
-      halves.stage(rows, inTail, new Reg[] {free[0][0], free[0][1], free[1][0], free[1][1]});
+      halves.stage(rows, inTail, new Reg[] {free[0][0], free[1][0], spare});
     }
   }
 
@@ -98,16 +108,22 @@ final class Widener {
       return;
     }
     if (halves != null) {
-      halves.widen(to[0], row, part);
-      halves.widen(to[1], row, part + 1);
+      for (int i = 0; i < parts; i++) {
+        halves.widen(to[i], row, part + i);
+      }
       return;
     }
     switch (dtype) {
       case F32 -> loop.load(to[0], row, inTail);
       case BF16 -> {
-        loop.load(to[1], row, inTail);
-        simd.shift(Op.VPSLLD, to[0], to[1], 16);
-        simd.op(Op.VPAND, to[1], to[1], constants[0]);
+        Reg pairs = to[parts - 1];
+        loop.load(pairs, row, inTail);
+        if (part == 0) {
+          simd.shift(Op.VPSLLD, to[0], pairs, 16);
+        }
+        if (part + parts == 2) {
+          simd.op(Op.VPAND, pairs, pairs, constants[0]);
+        }
       }
       case F16 -> simd.op(Op.VCVTPH2PS, to[0], loop.half(to[0], row, part, inTail));
       case F8E4M3, F8E5M2 -> {
@@ -127,24 +143,29 @@ final class Widener {
           simd.op(Op.VCVTDQ2PS, to[i], to[i]);
         }
       }
-      default -> lookUp(to, loop.quarter(row, part / 2));
+      default -> lookUp(to, loop.quarter(row, part / 2), part);
     }
   }
 
-  private void lookUp(Reg[] pair, Mem bytes) {
+  /** An even part has the low nibbles of some bytes, and an odd one the high nibbles. */
+  private void lookUp(Reg[] to, Mem bytes, int part) {
     if (table != null) {
-      simd.lookUpNibbles(pair, bytes, table);
+      simd.lookUpNibbles(to, bytes, table);
       return;
     }
-    simd.op(dtype == DType.I4 ? Op.VPMOVSXBD : Op.VPMOVZXBD, pair[0], bytes);
-    simd.shift(Op.VPSRAD, pair[1], pair[0], 4);
-    if (dtype == DType.I4) {
-      simd.shift(Op.VPSLLD, pair[0], pair[0], 28);
-      simd.shift(Op.VPSRAD, pair[0], pair[0], 28);
-    } else {
-      simd.op(Op.VPAND, pair[0], pair[0], simd.inMemory(0xF));
+    Reg both = to[parts - 1];
+    simd.op(dtype == DType.I4 ? Op.VPMOVSXBD : Op.VPMOVZXBD, both, bytes);
+    for (int i = 0; i < parts; i++) {
+      if ((part + i) % 2 == 1) {
+        simd.shift(Op.VPSRAD, to[i], both, 4);
+      } else if (dtype == DType.I4) {
+        simd.shift(Op.VPSLLD, to[i], both, 28);
+        simd.shift(Op.VPSRAD, to[i], to[i], 28);
+      } else {
+        simd.op(Op.VPAND, to[i], both, simd.inMemory(0xF));
+      }
     }
-    for (Reg codes : pair) {
+    for (Reg codes : to) {
       simd.op(Op.VCVTDQ2PS, codes, codes);
     }
   }

@@ -171,7 +171,7 @@ abstract class AcceleratedStream extends Streaming {
     RowProducts next = keeps ? kept : later;
     int passes = 1 + Math.ceilDiv(Math.max(0, step.rows - vectors()), next.vectors());
     for (int r = 0; passes > 0; passes--, loops = next) {
-      int vectors = Math.min(loops.vectors(), Math.ceilDiv(step.rows - r, passes));
+      int vectors = Math.min(loops.vectors(), (step.rows - r) / passes);
       for (int v = 0; v < vectors; v++) {
         resume(worker, v, (r + v) * step.pitch + j, rows);
       }

@@ -138,7 +138,7 @@ final class Schedules {
         && w.unpack instanceof BlockDots dots
         && !w.scaledFirst
         && GroupStream.takes(x)
-        && grid.m <= (x.quantized || Platform.MANY_REGISTERS ? 2 : 1)) {
+        && grid.m <= groupedRows(dots, grid)) {
       return groupRows(dots, w.format);
     }
     boolean bytes = accelerator != null && plan.multipliesBytes();
@@ -149,6 +149,17 @@ final class Schedules {
     }
     boolean inFloats = !plan.integerSum || (x.dtype.bits() <= 8 && w.dtype.bits() <= 8);
     return Spi.VECTORS && !bytes && inFloats && grid.m <= decodedRows(grid) ? decoded : blocked();
+  }
+
+  /** Up to this many rows, large blocks are best multiplied in place. The loops need a few. */
+  private int groupedRows(BlockDots dots, Grid grid) {
+    if (Platform.MANY_REGISTERS) {
+      return 2;
+    }
+    if (x.quantized) {
+      return grid.k >= 1024 ? 2 : 1;
+    }
+    return grid.k >= 2048 && dots.group() == Ggml.BLOCK ? 1 : 0;
   }
 
   /** Up to this many rows, decoding w beats transposing it too. */
@@ -167,7 +178,8 @@ final class Schedules {
   /** Up to this many rows, widening w again for each beats doing it once into scratch memory. */
   private int fewRows() {
     if (w.decoded) {
-      return w.rows != null && w.rows.takesRunsOfW() ? 1 : 3;
+      int inPlace = w.format == null || Platform.MANY_REGISTERS ? 3 : 2;
+      return w.rows != null && w.rows.takesRunsOfW() ? 1 : inPlace;
     }
     if (w.intRuns) {
       return 16; // There is no decoded stream of ints.

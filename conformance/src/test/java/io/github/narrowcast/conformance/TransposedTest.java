@@ -7,12 +7,19 @@ import static io.github.narrowcast.DType.I8;
 import static io.github.narrowcast.DType.U8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import io.github.narrowcast.Tensor;
 import io.github.narrowcast.conformance.reference.Bits;
+import io.github.narrowcast.dsl.Cast;
 import io.github.narrowcast.dsl.Contract;
 import io.github.narrowcast.dsl.In;
 import io.github.narrowcast.dsl.Kernels;
 import io.github.narrowcast.dsl.Out;
+import io.github.narrowcast.dsl.Quantize;
+import io.github.narrowcast.dsl.Scale;
 import io.github.narrowcast.dsl.Stride;
+import io.github.narrowcast.scalar.BFloat16;
+import io.github.narrowcast.scalar.Float32;
+import io.github.narrowcast.scalar.Int8;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -48,6 +55,15 @@ class TransposedTest {
         int m,
         int n,
         int k);
+
+    @Cast
+    void cast(@In Tensor<Float32> from, @Out Tensor<BFloat16> to);
+
+    @Quantize("nk")
+    void quantize(
+        @In Tensor<BFloat16> from,
+        @Out Tensor<Int8> to,
+        @Scale(value = "to", axes = "n") Tensor<Float32> scales);
   }
 
   private final Transposed kernels = new TransposedTest_TransposedImpl();
@@ -60,6 +76,29 @@ class TransposedTest {
   private static IntToDoubleFunction across(double[] rows, int k) {
     int count = rows.length / k;
     return i -> rows[i % count * k + i / count];
+  }
+
+  /** The kernels follow each other, so that one worker's scratch memory serves both. */
+  @ParameterizedTest
+  @CsvSource({"4, 2", "5, 300", "32, 256", "70, 515", "300, 9"})
+  void aConversionTurnsItsInput(int n, int k) {
+    double[] values = draw(n * k, -8, 5);
+    float[] floats = Data.floats(n * k, across(values, k));
+    short[] halves = new short[n * k];
+    kernels.cast(
+        Tensor.wrap(Float32.class, floats, k, n).transpose(),
+        Tensor.wrap(BFloat16.class, halves, n, k));
+    assertArrayEquals(values, Data.decode(BF16, halves));
+
+    MemorySegment stored = Bits.toNative(Data.bf16(n * k, across(values, k)));
+    byte[] codes = new byte[n * k];
+    kernels.quantize(
+        Tensor.wrap(BFloat16.class, stored, k, n).transpose(),
+        Tensor.wrap(Int8.class, codes, n, k),
+        Tensor.wrap(Float32.class, Data.floats(n, row -> 1.0 / (1 << row % 3)), n));
+    double[] expected = new double[n * k];
+    Arrays.setAll(expected, i -> values[i] * (1 << i / k % 3));
+    assertArrayEquals(expected, Data.decode(I8, codes));
   }
 
   @ParameterizedTest

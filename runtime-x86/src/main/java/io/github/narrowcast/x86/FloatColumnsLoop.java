@@ -1,25 +1,34 @@
 package io.github.narrowcast.x86;
 
+import static io.github.narrowcast.tile.ColumnProducts.SCALES_BEFORE;
+import static io.github.narrowcast.tile.ColumnProducts.ZEROS_BEFORE;
+import static io.github.narrowcast.x86.Assembler.RAX;
+
 import io.github.narrowcast.DType;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
+import org.jspecify.annotations.Nullable;
 
-/** Writes the column products of F32, BF16 and F16 rows, which are widened to f32 in order. */
+/** Writes the column products of rows that are widened to f32, in order. */
 final class FloatColumnsLoop extends SweepLoop {
   /** The registers of sums that are taken at a time. */
   static final int PARTS = 2;
 
   private final DType dtype;
   private final int unit;
+  private final boolean scales;
+  private final @Nullable ShiftedHalves halves;
   private final Reg[] totals;
 
   /** By row. */
   private final Reg[][] values;
 
-  FloatColumnsLoop(Simd simd, DType dtype) {
+  FloatColumnsLoop(Simd simd, DType dtype, boolean scales) {
     super(simd);
     this.dtype = dtype;
     unit = dtype.bits() / Byte.SIZE;
+    this.scales = scales;
+    halves = ShiftedHalves.serves(dtype) ? new ShiftedHalves(simd, dtype) : null;
     totals = simd.vectors(PARTS);
     values = simd.vectors(simd.target.isWide() ? 8 : 4, totals.length);
   }
@@ -29,8 +38,20 @@ final class FloatColumnsLoop extends SweepLoop {
   }
 
   private void step() {
-    for (Reg[] row : values) {
-      nextFloats(row, dtype);
+    for (int r = 0; r < values.length; r++) {
+      Reg[] row = values[r];
+      if (halves == null) {
+        nextFloats(row, dtype);
+      } else {
+        halves.widen(row, RAX.at(0));
+        nextRow(1);
+      }
+      if (scales && dtype.isInteger()) {
+        simd.withWord(Op.VSUBPS, row, row, x.at((r - ZEROS_BEFORE) * Float.BYTES));
+      }
+      if (scales) {
+        simd.withWord(Op.VMULPS, row, row, x.at((r - SCALES_BEFORE) * Float.BYTES));
+      }
     }
     eachVector(x.at(0), this::multiply);
   }

@@ -177,16 +177,9 @@ final class FloatRowsLoop extends RowsLoop {
 
   private void scale(RowSides sides, Reg[] to, Reg[] codes, int group) {
     if (layout.zeros()) {
-      withWord(Op.VSUBPS, to, codes, sides.zero(group));
+      simd.withWord(Op.VSUBPS, to, codes, sides.zero(group));
     }
-    withWord(Op.VMULPS, to, layout.zeros() ? to : codes, sides.scale(group));
-  }
-
-  private void withWord(Op op, Reg[] to, Reg[] from, Mem word) {
-    Operand each = simd.word(word, simd.scratch);
-    for (int i = 0; i < to.length; i++) {
-      simd.op(op, to[i], from[i], each);
-    }
+    simd.withWord(Op.VMULPS, to, layout.zeros() ? to : codes, sides.scale(group));
   }
 
   private void accumulate(Reg sum, Reg value) {

@@ -1,5 +1,7 @@
 package io.github.narrowcast.x86;
 
+import io.github.narrowcast.DType;
+import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
@@ -24,7 +26,9 @@ final class NativeColumnProducts implements ColumnProducts {
   private final int terms;
 
   private final boolean isTransposed;
+  private final boolean isScaled;
   private final @Nullable NativeColumnProducts transposed;
+  private final @Nullable NativeColumnProducts scaled;
 
   /** The transposed products. */
   private NativeColumnProducts(Routine routine, int maxVectors, int minDepth, int maxDepth) {
@@ -37,10 +41,17 @@ final class NativeColumnProducts implements ColumnProducts {
     unit = Byte.BYTES;
     terms = Integer.BYTES;
     isTransposed = true;
+    isScaled = false;
     transposed = null;
+    scaled = null;
   }
 
   NativeColumnProducts(Target target, RowLayout layout) {
+    this(target, layout, /* isScaled= */ false);
+  }
+
+  private NativeColumnProducts(Target target, RowLayout layout, boolean isScaled) {
+    this.isScaled = isScaled;
     isTransposed = false;
     unit = (int) layout.storage().byteSize(layout.storage().blockLength());
     if (layout instanceof RowLayout.Bytes bytes && bytes.storage().bits() == Byte.SIZE) {
@@ -53,13 +64,19 @@ final class NativeColumnProducts implements ColumnProducts {
               target, simd -> new ByteColumnsLoop(simd, bytes, /* single= */ false).write());
       granule = target.vectorBytes();
       transposed = shortRows(target, bytes);
-    } else if (layout instanceof RowLayout.Floats floats && unit > 1 && floats.metric() == null) {
+      scaled = null;
+    } else if (layout instanceof RowLayout.Floats(DType dtype, Metric metric, int group, _)
+        && dtype.bits() >= Byte.SIZE
+        && metric == null
+        && group == 0) {
       terms = 1;
-      fewVectors = target.isWide() ? 48 : 16;
-      single = new Routine(target, simd -> new FloatColumnsLoop(simd, floats.storage()).write());
+      // Panels take longer to fill from bytes.
+      fewVectors = target.isWide() ? 48 : unit == 1 || isScaled ? 32 : 16;
+      single = new Routine(target, simd -> new FloatColumnsLoop(simd, dtype, isScaled).write());
       several = single;
       granule = FloatColumnsLoop.PARTS * target.vectorWords();
       transposed = null;
+      scaled = isScaled ? null : new NativeColumnProducts(target, layout, /* isScaled= */ true);
     } else {
       throw new IllegalArgumentException("layout is " + layout + ", which has no column loop");
     }
@@ -111,6 +128,11 @@ final class NativeColumnProducts implements ColumnProducts {
   }
 
   @Override
+  public @Nullable NativeColumnProducts scaled() {
+    return scaled;
+  }
+
+  @Override
   public void multiply(
       float[] x,
       int xAt,
@@ -135,6 +157,7 @@ final class NativeColumnProducts implements ColumnProducts {
     Checks.span("memory", start, strides * stride + bytes, length);
     int padded = isTransposed ? depth + (-depth & (PADDING - 1)) : depth;
     Checks.span("x", xAt, (vectors - 1L) * PITCH + padded / terms, x.length);
+    Checks.span("x", isScaled ? xAt - ZEROS_BEFORE : xAt, 0, x.length);
     Checks.span("sums", at, (vectors - 1L) * pitch + columns, sums.length);
     long counts = ColumnsLoop.counts(columns, depth, vectors);
     NativeCall.three(

@@ -209,11 +209,27 @@ final class Simd {
     op(Op.VPXOR, vector, vector, vector);
   }
 
-  /** Loads a register of F32, BF16 or F16 values, as f32 and in order. */
+  /** Loads a register of values as f32, in order: 8-bit integers, or floats of 16 or 32 bits. */
   void loadFloats(Reg to, Mem from, DType dtype) {
-    op(dtype == DType.F32 ? Op.LOAD : dtype == DType.F16 ? Op.VCVTPH2PS : Op.VPMOVZXWD, to, from);
-    if (dtype == DType.BF16) {
-      shift(Op.VPSLLD, to, to, Short.SIZE);
+    switch (dtype) {
+      case F32 -> op(Op.LOAD, to, from);
+      case F16 -> op(Op.VCVTPH2PS, to, from);
+      case BF16 -> {
+        op(Op.VPMOVZXWD, to, from);
+        shift(Op.VPSLLD, to, to, Short.SIZE);
+      }
+      default -> {
+        op(dtype.isSigned() ? Op.VPMOVSXBD : Op.VPMOVZXBD, to, from);
+        op(Op.VCVTDQ2PS, to, to);
+      }
+    }
+  }
+
+  /** Combines each of some registers with the word in some memory, using the scratch register. */
+  void withWord(Op op, Reg[] to, Reg[] from, Mem word) {
+    Operand each = word(word, scratch);
+    for (int i = 0; i < to.length; i++) {
+      op(op, to[i], from[i], each);
     }
   }
 
@@ -233,9 +249,16 @@ final class Simd {
     op(Op.VPERMPS, pair[1], pair[1], table);
   }
 
-  /** Flips the bits that are set in both {@code where} and the mask. It needs 512 bits. */
+  /**
+   * Flips the bits that are set in both {@code where} and the mask. It may overwrite the former.
+   */
   void flip(Reg bits, Reg where, Operand mask) {
-    op(Op.VPTERNLOGD, bits, where, mask, new Imm8(0xF0 ^ (0xCC & 0xAA)));
+    if (target.isWide()) {
+      op(Op.VPTERNLOGD, bits, where, mask, new Imm8(0xF0 ^ (0xCC & 0xAA)));
+    } else {
+      op(Op.VPAND, where, where, mask);
+      op(Op.VPXOR, bits, bits, where);
+    }
   }
 
   /** Hints at each cache line of a run of memory. */

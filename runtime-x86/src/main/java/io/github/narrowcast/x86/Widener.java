@@ -1,5 +1,7 @@
 package io.github.narrowcast.x86;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.narrowcast.DType;
 import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.x86.Operand.Mem;
@@ -22,9 +24,8 @@ final class Widener {
 
   private final @Nullable ByteTables bytes;
   private final @Nullable StagedHalves halves;
-
-  /** The words that the dtype needs most. */
-  private final Operand[] constants;
+  private final @Nullable ShiftedHalves shifted;
+  private final @Nullable Operand upperHalves;
 
   /** Any call may overwrite {@code spare}. The widener takes the stack from {@code locals} on. */
   Widener(RowsLoop loop, DType dtype, int sums, Reg spare, Mem locals) {
@@ -36,17 +37,9 @@ final class Widener {
     bytes = ByteTables.serves(simd.target, dtype, sums) ? new ByteTables(simd, dtype) : null;
     halves = StagedHalves.serves(simd.target, dtype) ? new StagedHalves(loop, dtype, locals) : null;
     parts = bytes == null && sums <= ROOMY && comesInPairs(dtype) ? 2 : 1;
-    constants =
-        switch (dtype) {
-          case BF16 -> new Operand[] {simd.constant(0xFFFF0000)};
-          case F8E4M3 ->
-              bytes != null || halves != null
-                  ? new Operand[0]
-                  : new Operand[] {
-                    simd.constant(0x00800080), simd.constant(Float.floatToRawIntBits(256))
-                  };
-          default -> new Operand[0];
-        };
+    boolean shifts = bytes == null && halves == null && ShiftedHalves.serves(dtype);
+    shifted = shifts ? new ShiftedHalves(simd, dtype) : null;
+    upperHalves = dtype == DType.BF16 ? simd.constant(0xFFFF0000) : null;
   }
 
   /** The registers that a row takes. */
@@ -122,25 +115,15 @@ final class Widener {
           simd.shift(Op.VPSLLD, to[0], pairs, 16);
         }
         if (part + parts == 2) {
-          simd.op(Op.VPAND, pairs, pairs, constants[0]);
+          simd.op(Op.VPAND, pairs, pairs, requireNonNull(upperHalves));
         }
       }
       case F16 -> simd.op(Op.VCVTPH2PS, to[0], loop.half(to[0], row, part, inTail));
-      case F8E4M3, F8E5M2 -> {
-        toF16(to[0], loop.half(to[0], row, part / 2, inTail));
-        simd.swapHalves(to[1], to[0]);
-        for (Reg value : to) {
-          simd.op(Op.VCVTPH2PS, value, simd.lowHalf(value));
-          if (dtype == DType.F8E4M3) {
-            simd.op(Op.VMULPS, value, value, constants[1]);
-          }
-        }
-      }
+      case F8E4M3, F8E5M2 ->
+          requireNonNull(shifted).widen(to, loop.half(to[0], row, part / 2, inTail));
       case I8, U8 -> {
-        for (int i = 0; i < to.length; i++) {
-          simd.op(
-              dtype.isSigned() ? Op.VPMOVSXBD : Op.VPMOVZXBD, to[i], loop.quarter(row, part + i));
-          simd.op(Op.VCVTDQ2PS, to[i], to[i]);
+        for (int i = 0; i < parts; i++) {
+          simd.loadFloats(to[i], loop.quarter(row, part + i), dtype);
         }
       }
       default -> lookUp(to, loop.quarter(row, part / 2), part);
@@ -167,17 +150,6 @@ final class Widener {
     }
     for (Reg codes : to) {
       simd.op(Op.VCVTDQ2PS, codes, codes);
-    }
-  }
-
-  /** An F8E5M2 is the upper byte of an f16. An F8E4M3, one bit lower, is 256 times an f16. */
-  private void toF16(Reg to, Operand bytes) {
-    simd.op(Op.VPMOVSXBW, to, bytes);
-    simd.shift(Op.VPSLLW, to, to, dtype == DType.F8E4M3 ? 7 : 8);
-    if (dtype == DType.F8E4M3) {
-      // The top bit of the exponent holds a copy of the sign. Only a NaN carries into it.
-      simd.op(Op.VPADDW, simd.scratch, to, constants[0]);
-      simd.flip(to, simd.scratch, simd.inMemory(0x40004000));
     }
   }
 }

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ColumnProductsTest {
   static final List<RowLayout.Floats> FLOATS =
-      Stream.of(DType.F32, DType.BF16, DType.F16)
+      Stream.of(DType.F32, DType.BF16, DType.F16, DType.F8E4M3, DType.F8E5M2, DType.I8, DType.U8)
           .map(dtype -> new RowLayout.Floats(dtype, null, 0, false))
           .toList();
 
@@ -182,8 +182,32 @@ class ColumnProductsTest {
       }
       for (RowLayout.Floats layout : FLOATS) {
         int bytes = (int) layout.storage().byteSize(128);
-        checkFloats(level, layout, page, 0, 1, ColumnProducts.MAX_WORDS, 1);
-        checkFloats(level, layout, page, Machine.PAGE - 31 * 99 - bytes, 99, 32, 3);
+        for (boolean scaled : new boolean[] {false, true}) {
+          checkFloats(level, layout, scaled, page, 0, 1, ColumnProducts.MAX_WORDS, 1);
+          checkFloats(level, layout, scaled, page, Machine.PAGE - 31 * 99 - bytes, 99, 32, 3);
+        }
+      }
+    }
+  }
+
+  @AtEachLevel
+  void everyCodeOfEightBitsHasItsValue(Level level) {
+    for (RowLayout.Floats layout : FLOATS) {
+      for (int first = 0; first < 256 && layout.storage().bits() == 8; first += 128) {
+        // The other rows are zeros, so that a NaN hides no code but its own.
+        byte[] rows = new byte[16 * 128];
+        for (int j = 0; j < 128; j++) {
+          rows[j] = (byte) (first + j);
+        }
+        checkFloats(
+            level,
+            layout,
+            false,
+            Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, rows),
+            0,
+            128,
+            16,
+            1);
       }
     }
   }
@@ -191,6 +215,7 @@ class ColumnProductsTest {
   private void checkFloats(
       Level level,
       RowLayout.Floats layout,
+      boolean scaled,
       MemorySegment memory,
       long start,
       long stride,
@@ -198,7 +223,8 @@ class ColumnProductsTest {
       int vectors) {
     int columns = 128;
     int pitch = columns + 3;
-    float[] x = new float[1 + vectors * PITCH];
+    int xAt = 1 + ColumnProducts.ZEROS_BEFORE;
+    float[] x = new float[xAt + vectors * PITCH];
     float[] sums = new float[2 + vectors * pitch];
     for (float[] floats : List.of(x, sums)) {
       for (int i = 0; i < floats.length; i++) {
@@ -212,15 +238,18 @@ class ColumnProductsTest {
         for (int j = 0; j < columns; j++) {
           int code = Vectors.code(memory, start + k * stride, dtype.bits(), j);
           int at = 2 + v * pitch + j;
-          expected[at] =
-              Math.fma(
-                  x[1 + v * PITCH + k], (float) FloatRowsTest.value(dtype, code), expected[at]);
+          float value = (float) FloatRowsTest.value(dtype, code);
+          if (scaled) {
+            float zero = dtype.isInteger() ? x[xAt - ColumnProducts.ZEROS_BEFORE + k] : 0;
+            value = (value - zero) * x[xAt - ColumnProducts.SCALES_BEFORE + k];
+          }
+          expected[at] = Math.fma(x[xAt + v * PITCH + k], value, expected[at]);
         }
       }
     }
-    Machine.loops(level)
-        .columnProducts(layout)
-        .multiply(x, 1, vectors, memory, start, stride, depth, columns, sums, 2, pitch);
+    ColumnProducts plain = Machine.loops(level).columnProducts(layout);
+    (scaled ? plain.scaled() : plain)
+        .multiply(x, xAt, vectors, memory, start, stride, depth, columns, sums, 2, pitch);
     assertArrayEquals(expected, sums, layout.toString());
   }
 
@@ -235,6 +264,9 @@ class ColumnProductsTest {
         () -> products.multiply(x, 0, 1, new float[63], 0, 0, 16, 64, sums, 0, 0));
     RefusalTest.refused(
         "x needs 16", () -> products.multiply(x, 1, 1, new float[64], 0, 0, 16, 64, sums, 0, 0));
+    RefusalTest.refused(
+        "x needs",
+        () -> products.scaled().multiply(x, 0, 1, new float[64], 0, 0, 16, 64, sums, 0, 0));
     RefusalTest.refused(
         "layout is", () -> Machine.loops(Level.AVX2).columnProducts(new RowLayout.Ints(DType.I16)));
   }

@@ -156,7 +156,10 @@ class EncodingTest {
         routines.add(products.several);
       }
     }
-    ColumnProductsTest.FLOATS.forEach(layout -> routines.add(loops.columnProducts(layout).single));
+    for (RowLayout.Floats layout : ColumnProductsTest.FLOATS) {
+      routines.add(loops.columnProducts(layout).single);
+      routines.add(loops.columnProducts(layout).scaled().single);
+    }
     return routines;
   }
 }

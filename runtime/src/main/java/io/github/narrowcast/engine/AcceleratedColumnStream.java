@@ -21,9 +21,15 @@ abstract class AcceleratedColumnStream extends Streaming {
   /** The bytes in an element of w. */
   private final int unit;
 
-  AcceleratedColumnStream(Accelerator accelerator, RowLayout layout, int termsPerWord) {
+  /** Where the first vector starts in the worker's block of x. */
+  final int xAt;
+
+  AcceleratedColumnStream(
+      Accelerator accelerator, RowLayout layout, int termsPerWord, boolean scales) {
     this.termsPerWord = termsPerWord;
-    products = accelerator.columnProducts(layout);
+    ColumnProducts plain = accelerator.columnProducts(layout);
+    products = scales ? requireNonNull(plain.scaled()) : plain;
+    xAt = scales ? ColumnProducts.ZEROS_BEFORE : 0;
     unit = (int) layout.storage().byteSize(1);
   }
 
@@ -145,7 +151,7 @@ abstract class AcceleratedColumnStream extends Streaming {
     for (int k = 0; k < depth; k += most) {
       loops.multiply(
           worker.xBlock.floats(0),
-          k / termsPerWord,
+          xAt + k / termsPerWord,
           vectors,
           w.memory,
           first * unit + k * along,
@@ -175,7 +181,7 @@ abstract class AcceleratedColumnStream extends Streaming {
       }
       products.multiply(
           worker.xBlock.floats(0),
-          k / termsPerWord,
+          xAt + k / termsPerWord,
           vectors,
           copy,
           0,

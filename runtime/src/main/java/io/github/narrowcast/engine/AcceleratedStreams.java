@@ -40,15 +40,14 @@ final class AcceleratedStreams {
     if (plan.sequential) {
       return false;
     }
-    return plan.multipliesBytes()
-        ? !w.isNibbles()
-        : !w.decoded && !w.dtype.isInteger() && w.dtype.bits() >= 16;
+    return plan.multipliesBytes() ? !w.isNibbles() : FloatColumnStream.takes(plan, w);
   }
 
   /** That stream, if x has few enough rows. */
   @Nullable Schedule columns(Grid grid) {
     boolean panelsPaySoon = plan.integerSum ? grid.k < 256 : hasBf16Tile();
-    if (grid.m > (panelsPaySoon ? 22 : ColumnProducts.MAX_VECTORS)) {
+    long most = panelsPaySoon ? 22 : ColumnProducts.MAX_VECTORS;
+    if (grid.m > Math.min(most, Math.max(8, grid.k / 2))) {
       return null;
     }
     return grid.m <= columns().maxRows(grid) ? columns() : null;
@@ -60,7 +59,7 @@ final class AcceleratedStreams {
       stream =
           plan.multipliesBytes()
               ? new ByteColumnStream(accelerator, x, w)
-              : new FloatColumnStream(accelerator, w.dtype);
+              : new FloatColumnStream(accelerator, w);
       columns = stream;
     }
     return stream;

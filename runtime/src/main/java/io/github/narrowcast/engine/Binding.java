@@ -21,7 +21,8 @@ final class Binding {
   private final short[] shortCell = new short[1];
   private final byte[] byteCell = new byte[1];
 
-  final Slot slot;
+  /** Only a {@link TurnedInput} changes that of its own binding. */
+  Slot slot;
 
   /** The array that carries the dtype, or else a segment. */
   Object memory = NOTHING;

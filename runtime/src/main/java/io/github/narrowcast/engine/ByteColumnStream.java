@@ -23,7 +23,7 @@ final class ByteColumnStream extends AcceleratedColumnStream {
   }
 
   private ByteColumnStream(Accelerator accelerator, RowLayout.Bytes layout) {
-    super(accelerator, layout, Integer.BYTES);
+    super(accelerator, layout, Integer.BYTES, /* scales= */ false);
     this.layout = layout;
   }
 

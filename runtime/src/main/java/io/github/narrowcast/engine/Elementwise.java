@@ -43,6 +43,23 @@ class Elementwise implements Schedule {
 
   @Override
   public void run(Worker worker, long row, int rows, long column, long columns) {
+    if (!TurnedInput.pays(worker, rows)) {
+      convert(worker, row, rows, column, columns);
+      return;
+    }
+    try (TurnedInput input = worker.turnedInput.open()) {
+      for (int r = 0; r < rows; r += TurnedInput.ROWS) {
+        int height = Math.min(TurnedInput.ROWS, rows - r);
+        for (long j = 0; j < columns; j += TurnedInput.COLUMNS) {
+          int width = (int) Math.min(TurnedInput.COLUMNS, columns - j);
+          input.load(row + r, height, column + j, width);
+          convert(worker, row + r, height, column + j, width);
+        }
+      }
+    }
+  }
+
+  private static void convert(Worker worker, long row, int rows, long column, long columns) {
     Operand from = worker.a;
     Operand to = worker.y;
     boolean isCast =

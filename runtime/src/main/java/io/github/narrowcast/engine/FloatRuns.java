@@ -64,6 +64,16 @@ final class FloatRuns {
     }
   }
 
+  /** Adds the rounded products of two runs, from the same place in both, to some sums. */
+  static void addProducts(float[] a, float[] b, int at, float[] sums, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector.fromArray(FLOATS, a, at + i)
+          .mul(FloatVector.fromArray(FLOATS, b, at + i))
+          .add(FloatVector.fromArray(FLOATS, sums, i))
+          .intoArray(sums, i);
+    }
+  }
+
   /** The dot product of exactly {@code count} floats, a multiple of 8, in a fixed order. */
   static float dot(float[] a, int at, float[] b, int bAt, int count) {
     FloatVector sum = FloatVector.zero(FloatVector.SPECIES_128);

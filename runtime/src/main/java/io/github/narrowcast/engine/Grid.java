@@ -210,9 +210,11 @@ final class Grid {
   private boolean adjoins(int outer, int inner) {
     for (Slot slot : frame.plan.slots) {
       Binding binding = frame.binding(slot.role);
+      // A conversion goes on from row to row, if each has whole blocks.
+      int block = inner == slot.blockAxis && !frame.plan.isProduct() ? slot.block : 1;
       if (!binding.isLinear(outer)
-          || !binding.isLinear(inner)
-          || binding.strides[outer] != binding.strides[inner] * sizes[inner]
+          || (block == 1 ? !binding.isLinear(inner) : sizes[inner] % block != 0)
+          || binding.strides[outer] != binding.strides[inner] * (sizes[inner] / block)
           || (slot.computed && Axes.has(slot.axisMask, outer) != Axes.has(slot.axisMask, inner))) {
         return false;
       }

@@ -43,8 +43,12 @@ final class Schedules {
 
   Schedule choose(Frame frame) {
     Grid grid = frame.grid;
-    if (plan.isPaired() || Axes.volume(grid.sizes, plan.reducedAxes) == 0) {
+    if (Axes.volume(grid.sizes, plan.reducedAxes) == 0) {
       return RowStream.INSTANCE;
+    }
+    if (plan.isPaired()) {
+      boolean alongN = Spi.VECTORS && PairedColumnStream.takes(frame);
+      return alongN ? PairedColumnStream.INSTANCE : RowStream.INSTANCE;
     }
     PackedPanels packed = frame.packedPanels();
     if (packed != null) {

@@ -53,6 +53,7 @@ final class Worker implements AutoCloseable {
   final int[] rowTerms = new int[2 * Blocked.BLOCK_ROWS];
   final Groups groups = new Groups();
   final Finisher finisher = new Finisher(this);
+  final TurnedInput turnedInput = new TurnedInput(this);
 
   private final Cursor[] cursors = new Cursor[Plan.ROLES];
   final Operand a = new Operand(this, Role.A);

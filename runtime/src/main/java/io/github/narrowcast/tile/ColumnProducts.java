@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * sums[at + v * pitch + j] += sum over k of x[v][k] * (element j of the row at start + k * stride)
  * </pre>
  *
- * <p>The layout is a {@link RowLayout.Bytes} of 8 bits, or a {@link RowLayout.Floats} of 16 or 32
+ * <p>The layout is a {@link RowLayout.Bytes} of 8 bits, or a {@link RowLayout.Floats} of 8 or more
  * with neither a metric nor scales. No vector is split. A float sum is one chain of fused
  * multiply-adds, in the order of k. Nothing outside the rows is read.
  */
@@ -34,6 +34,12 @@ public interface ColumnProducts {
   /** The words between two vectors. */
   int PITCH = MAX_WORDS + 16;
 
+  /** How far before the first vector {@link #scaled} products have a scale for each row. */
+  int SCALES_BEFORE = PITCH;
+
+  /** Likewise for zero points. */
+  int ZEROS_BEFORE = 2 * PITCH;
+
   /** {@return up to how many vectors this is faster than laying the rows out in panels} */
   int fewVectors();
 
@@ -53,6 +59,12 @@ public interface ColumnProducts {
    * add up lanes for each result.
    */
   @Nullable ColumnProducts transposed();
+
+  /**
+   * {@return for floats, the same products of {@code (element - zero) * scale} rounded to f32; or
+   * null} Only integers have zero points.
+   */
+  @Nullable ColumnProducts scaled();
 
   /**
    * Runs the products, on at most {@link RowProducts#MAX_BYTES} of rows.

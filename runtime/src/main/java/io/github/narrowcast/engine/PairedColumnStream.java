@@ -1,0 +1,57 @@
+package io.github.narrowcast.engine;
+
+/**
+ * Streams two inputs that both lie along n, where each column of one meets that of the other. Terms
+ * are added in order, and small integers are summed in floats, which is exact.
+ */
+final class PairedColumnStream extends Streaming {
+  static final PairedColumnStream INSTANCE = new PairedColumnStream();
+
+  private PairedColumnStream() {}
+
+  /** Whether it suits a paired product. */
+  static boolean takes(Frame frame) {
+    Plan plan = frame.plan;
+    return plan.metric == null
+        && frame.grid.n >= 4
+        && liesAlongN(frame, plan.a)
+        && liesAlongN(frame, plan.b);
+  }
+
+  private static boolean liesAlongN(Frame frame, Slot input) {
+    return frame.binding(input.role).strides[frame.grid.nAxis] == 1
+        && input.format == null
+        && !input.quantized
+        && !input.listed
+        && !(frame.plan.integerSum && (input.intRuns || input.dtype.bits() > Byte.SIZE));
+  }
+
+  @Override
+  public long maxColumns(Frame frame) {
+    return 1024;
+  }
+
+  @Override
+  int depth(Grid grid) {
+    return ExactPanels.EXACT_DEPTH;
+  }
+
+  @Override
+  void accumulate(Worker worker, Step step) {
+    Grid grid = worker.grid;
+    int count = step.columns;
+    int most = Math.ceilDiv(Elementwise.PIECE, count);
+    float[] x = worker.xBlock.floats(most * count);
+    float[] w = worker.wBlock.floats(most * count);
+    float[] sums = floatSums(worker, step);
+    for (int k = 0; k < step.depth; k += most) {
+      int rows = Math.min(most, step.depth - k);
+      worker.x().read(grid.kAxis, step.k + k, rows, grid.nAxis, step.column, count, x, 0, count);
+      worker.w().read(grid.kAxis, step.k + k, rows, grid.nAxis, step.column, count, w, 0, count);
+      for (int r = 0; r < rows; r++) {
+        FloatRuns.addProducts(x, w, r * count, sums, count);
+      }
+    }
+    addFloatSums(worker, step);
+  }
+}

@@ -93,12 +93,19 @@ final class Operand {
       int pitch) {
     Slot slot = slot();
     boolean scaled = slot.scaledFirst && scale.present;
+    boolean hasSides = zero.present || scaled;
+    // A row of whole vectors that shares its sides is a group like any other.
+    boolean isGroup =
+        count % 16 == 0 && zero.granule(axis) == 0 && (!scaled || scale.granule(axis) == 0);
     if (slot.format == null
-        && !zero.present
-        && !scaled
+        && (!hasSides || isGroup)
         && !slot.quantized
         && isDense(rowAxis, axis, count, pitch)) {
       data.read(data.index(rowAxis, row, axis, from), stride(axis), rows * count, run, at);
+      if (hasSides) {
+        sampleSides(Axes.UNIT, 0, rowAxis, row, 1, rows, scaled);
+        RUNS.dequantize(run, at, rows * count, zeros.floats(0), scales.floats(0), count, 0);
+      }
       return;
     }
     int together =
@@ -177,18 +184,24 @@ final class Operand {
     int skipped = step <= 1 ? 0 : (int) (from % step);
     step = step == 0 ? count : step;
     int values = (int) Math.ceilDiv((long) skipped + count, step);
-    float[] zeroRun = zeros(rowAxis, row, axis, from - skipped, step, values, zeros.floats(values));
-    float[] scaleRun = scales.floats(values);
-    if (scaled) {
-      scales(rowAxis, row, axis, from - skipped, step, values, scaleRun, 0);
-    } else {
-      RUNS.fill(scaleRun, 0, values, 1);
-    }
+    sampleSides(rowAxis, row, axis, from - skipped, step, values, scaled);
+    float[] zeroRun = zeros.floats(0);
+    float[] scaleRun = scales.floats(0);
     if (inverse) {
       boolean rounds = zero.present;
       RUNS.quantize(run, at, count, zeroRun, scaleRun, step, skipped, rounds);
     } else {
       RUNS.dequantize(run, at, count, zeroRun, scaleRun, step, skipped);
+    }
+  }
+
+  private void sampleSides(
+      int rowAxis, long row, int axis, long from, int step, int count, boolean scaled) {
+    zeros(rowAxis, row, axis, from, step, count, zeros.floats(count));
+    if (scaled) {
+      scales(rowAxis, row, axis, from, step, count, scales.floats(count), 0);
+    } else {
+      RUNS.fill(scales.floats(count), 0, count, 1);
     }
   }
 

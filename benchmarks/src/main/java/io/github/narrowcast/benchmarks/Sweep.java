@@ -24,6 +24,10 @@ final class Sweep {
           new Shape(1, 16384, 32),
           new Shape(7, 9, 64));
 
+  /** For each transposition: primes, a head of attention, and too few rows to hide any copy. */
+  private static final List<Shape> TURNED =
+      List.of(new Shape(257, 509, 1021), new Shape(3, 48, 3000), new Shape(40, 900, 700));
+
   private static final List<Shape> TEN_TIMES =
       List.of(
           new Shape(5120, 1024, 1024), new Shape(512, 10240, 1024), new Shape(512, 1024, 10240));
@@ -99,7 +103,9 @@ final class Sweep {
       TEN_TIMES.forEach(shape -> add(pairing.inPlace(), shape, Mode.FULL));
       add(pairing.inPlace(), TEN_TIMES.get(TYPICAL.indexOf(pairing)), Mode.QUICK);
     }
-    Products.TRANSPOSED.forEach(product -> add(product, new Shape(257, 509, 1021), Mode.FULL));
+    for (Shape shape : TURNED) {
+      Products.TRANSPOSED.forEach(product -> add(product, shape, Mode.FULL));
+    }
   }
 
   private void drawn(SplittableRandom random) {

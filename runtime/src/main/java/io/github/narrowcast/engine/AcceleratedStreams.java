@@ -118,9 +118,11 @@ final class AcceleratedStreams {
     return layout == null ? null : new FloatStream(accelerator, layout);
   }
 
-  /** Likewise for fewer columns than a panel has. Only many short rounded rows still fill one. */
+  /** Likewise for fewer columns than a panel has. Panels still win with many short rows of x. */
   @Nullable Schedule fewColumns(Grid grid) {
-    return x.quantized && grid.k <= 512 && grid.m > mostRows(grid.k) ? null : rows(grid);
+    boolean panelsPay =
+        x.quantized ? grid.k <= 512 && grid.m > mostRows(grid.k) : grid.k <= 128 && grid.m > 8;
+    return panelsPay ? null : rows(grid);
   }
 
   /** Likewise, but only if it is faster than laying w out in panels. */

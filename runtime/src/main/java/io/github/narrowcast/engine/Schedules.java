@@ -3,8 +3,6 @@ package io.github.narrowcast.engine;
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.DType;
-import io.github.narrowcast.Format;
-import io.github.narrowcast.spi.BlockDots;
 import io.github.narrowcast.spi.Spi;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.ScaledLayout;
@@ -22,13 +20,12 @@ final class Schedules {
   private final Slot w;
   private final @Nullable Accelerator accelerator;
   private final @Nullable AcceleratedStreams streams;
-  private final Schedule decoded;
+  private final PortableStreams portable;
 
   // Made on first use, since an accelerator assembles each loop when asked. Races are harmless:
   // schedules have only final fields.
   private @Nullable Blocked blocked;
 
-  private @Nullable Schedule groupRows;
   private @Nullable Blocked scaled;
   private @Nullable Blocked scaledWithMinimums;
 
@@ -36,9 +33,9 @@ final class Schedules {
     this.plan = plan;
     this.x = x;
     this.w = w;
-    this.decoded = new DecodedStream(plan);
     this.accelerator = plan.isPaired() ? null : Acceleration.active();
     this.streams = accelerator == null ? null : new AcceleratedStreams(accelerator, plan, x, w);
+    this.portable = new PortableStreams(plan, x, w, accelerator != null);
   }
 
   Schedule choose(Frame frame) {
@@ -68,7 +65,7 @@ final class Schedules {
     }
     if (plan.sequential) {
       // Vectors can only run across outputs here, which takes a few of them.
-      if (grid.n < 8 && grid.m <= fewRows() && w.rows != null) {
+      if (grid.n < 8 && grid.m <= portable.fewRows() && w.rows != null) {
         return RowStream.INSTANCE;
       }
       Schedule stream = streams == null ? null : streams.fewRows(grid);
@@ -98,7 +95,7 @@ final class Schedules {
         return blocked();
       }
     }
-    return alongK(grid);
+    return orPanels(portable.rows(grid));
   }
 
   /** Whether rows along n are worth reading as such. An accelerator takes several at a time. */
@@ -127,83 +124,12 @@ final class Schedules {
   }
 
   private Schedule alongN(Grid grid) {
-    if (streams != null && streams.takesColumns()) {
-      Schedule stream = streams.columns(grid);
-      return stream != null ? stream : blocked();
-    }
-    // Each row of x pays for starting a loop over the columns, again and again.
-    long most = Math.min(fewRows(), Math.max(1, (long) Math.sqrt((double) grid.n) / 3));
-    return grid.m <= most && w.columns != null ? ColumnStream.INSTANCE : blocked();
+    return orPanels(
+        streams != null && streams.takesColumns() ? streams.columns(grid) : portable.columns(grid));
   }
 
-  private Schedule alongK(Grid grid) {
-    if (Spi.VECTORS
-        && w.format != null
-        && w.unpack instanceof BlockDots dots
-        && !w.scaledFirst
-        && GroupStream.takes(x)
-        && grid.m <= groupedRows(dots, grid)) {
-      return groupRows(dots, w.format);
-    }
-    boolean bytes = accelerator != null && plan.multipliesBytes();
-    // Each row of x pays for adding up the lanes of each result.
-    long repaid = grid.n < SHORT ? grid.m : Math.max(1, grid.k / 32);
-    if (w.rows != null && grid.m <= Math.min(fewRows(), repaid)) {
-      return RowStream.INSTANCE;
-    }
-    boolean inFloats = !plan.integerSum || (x.dtype.bits() <= 8 && w.dtype.bits() <= 8);
-    return Spi.VECTORS && !bytes && inFloats && grid.m <= decodedRows(grid) ? decoded : blocked();
-  }
-
-  /** Up to this many rows, large blocks are best multiplied in place. The loops need a few. */
-  private int groupedRows(BlockDots dots, Grid grid) {
-    if (Platform.MANY_REGISTERS) {
-      return 2;
-    }
-    if (x.quantized) {
-      return grid.k >= 1024 ? 2 : 1;
-    }
-    return grid.k >= 2048 && dots.group() == Ggml.BLOCK ? 1 : 0;
-  }
-
-  /** Up to this many rows, decoding w beats transposing it too. */
-  private int decodedRows(Grid grid) {
-    if (grid.n >= SHORT && grid.k < 128) {
-      return 0;
-    }
-    if (accelerator != null) {
-      return 16;
-    }
-    boolean panelsPaySoon =
-        Platform.VECTOR_BITS == 256 && !Platform.MANY_REGISTERS && grid.n >= SHORT;
-    return panelsPaySoon ? Math.clamp(grid.k / 32, 12, 23) : DecodedStream.MAX_ROWS;
-  }
-
-  /** Up to this many rows, widening w again for each beats doing it once into scratch memory. */
-  private int fewRows() {
-    if (w.decoded) {
-      int inPlace = w.format == null || Platform.MANY_REGISTERS ? 3 : 2;
-      return w.rows != null && w.rows.takesRunsOfW() ? 1 : inPlace;
-    }
-    if (w.intRuns) {
-      return 16; // There is no decoded stream of ints.
-    }
-    if (w.dtype.isInteger() || w.dtype == DType.BF16) {
-      return 7;
-    }
-    if (w.dtype == DType.F32) {
-      return Platform.MANY_REGISTERS ? 3 : 5;
-    }
-    return Platform.MANY_REGISTERS ? 2 : 1;
-  }
-
-  private Schedule groupRows(BlockDots dots, Format format) {
-    Schedule schedule = groupRows;
-    if (schedule == null) {
-      schedule = new GroupStream(dots, format);
-      groupRows = schedule;
-    }
-    return schedule;
+  private Schedule orPanels(@Nullable Schedule stream) {
+    return stream != null ? stream : blocked();
   }
 
   /** Whether a block-scaled integer tile exists for w. */

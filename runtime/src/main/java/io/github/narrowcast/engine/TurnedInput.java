@@ -64,7 +64,16 @@ final class TurnedInput implements AutoCloseable {
       Elements.readUnits(stored, first + j * stride, together * rows, slab, j * rows);
     }
     if (slab instanceof float[] floats) {
-      Slabs.transpose(worker, floats, rows, columns, rows, (float[]) piece.memory, 0, PITCH);
+      float[] out = (float[]) piece.memory;
+      Slabs.transpose(
+          worker,
+          floats,
+          /* pitch= */ rows,
+          /* rows= */ columns,
+          /* words= */ rows,
+          out,
+          0,
+          /* width= */ PITCH);
     } else {
       for (int r = 0; r < rows; r++) {
         Strided.copy(stored.slot.dtype, slab, r, rows, piece.memory, (long) r * PITCH, 1, columns);

@@ -60,6 +60,11 @@ final class Data {
     return _ -> random.nextGaussian();
   }
 
+  /** Whole numbers from a range of 16, whose sums are exact in any order. */
+  static double[] wholeNumbers(int length, int least, long seed) {
+    return new SplittableRandom(seed).ints(length, least, least + 16).asDoubleStream().toArray();
+  }
+
   static byte[] randomBytes(int length, long seed) {
     byte[] bytes = new byte[length];
     new SplittableRandom(seed).nextBytes(bytes);

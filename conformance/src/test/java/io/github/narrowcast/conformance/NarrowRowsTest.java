@@ -20,7 +20,6 @@ import io.github.narrowcast.dsl.Stride;
 import io.github.narrowcast.dsl.ZeroPoint;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.SplittableRandom;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -98,11 +97,6 @@ class NarrowRowsTest {
 
   private final Narrow kernels = new NarrowRowsTest_NarrowImpl();
 
-  /** Small whole numbers, whose sums are exact in any order. */
-  private static double[] draw(int length, int least, long seed) {
-    return new SplittableRandom(seed).ints(length, least, least + 16).asDoubleStream().toArray();
-  }
-
   private static Object stored(DType type, double[] w, int k, int stride, double gap) {
     int n = w.length / k;
     return Data.encode(
@@ -112,9 +106,9 @@ class NarrowRowsTest {
   @ParameterizedTest
   @CsvSource({"1, 16", "2, 17", "3, 48", "4, 1040", "20, 64", "20, 272", "50, 35"})
   void everyWidthGivesTheExactSums(int m, int k) {
-    double[] x = draw(m * k, -8, 1);
+    double[] x = Data.wholeNumbers(m * k, -8, 1);
     for (int n : new int[] {4, 7, 15, 16, 17, 32, 40, 48, 63, 100}) {
-      double[] w = draw(n * k, 0, 2);
+      double[] w = Data.wholeNumbers(n * k, 0, 2);
       double[] expected = Data.product(x, w, k);
       for (int stride : new int[] {n, n + 3}) {
         String where = "n " + n + ", stride " + stride;
@@ -144,10 +138,10 @@ class NarrowRowsTest {
   @ParameterizedTest
   @CsvSource({"1, 7, 33", "1, 64, 1043", "4, 80, 1043", "3, 130, 17", "40, 20, 100"})
   void eachRowHasItsOwnScaleAndZeroPoint(int m, int n, int k) {
-    double[] x = draw(m * k, -8, 1);
-    double[] codes = draw(n * k, 0, 2);
-    double[] zeros = draw(k, 0, 3);
-    double[] scales = draw(k, -8, 4);
+    double[] x = Data.wholeNumbers(m * k, -8, 1);
+    double[] codes = Data.wholeNumbers(n * k, 0, 2);
+    double[] zeros = Data.wholeNumbers(k, 0, 3);
+    double[] scales = Data.wholeNumbers(k, -8, 4);
     double[] w = new double[n * k];
     Arrays.setAll(w, i -> (codes[i] - zeros[i % k]) * scales[i % k] / 4);
     for (int stride : new int[] {n, n + 3}) {
@@ -170,9 +164,9 @@ class NarrowRowsTest {
   @ParameterizedTest
   @CsvSource({"4, 1", "7, 600", "100, 300", "1100, 19"})
   void eachColumnMeetsThatOfTheOtherInput(int n, int k) {
-    double[] x = draw(n * k, 240, 1);
-    double[] w = draw(n * k, 240, 2);
-    double[] small = draw(n * k, -8, 3);
+    double[] x = Data.wholeNumbers(n * k, 240, 1);
+    double[] w = Data.wholeNumbers(n * k, 240, 2);
+    double[] small = Data.wholeNumbers(n * k, -8, 3);
     double[] ofBytes = new double[n];
     double[] ofFloats = new double[n];
     for (int i = 0; i < n * k; i++) {

@@ -22,7 +22,6 @@ import io.github.narrowcast.scalar.Float32;
 import io.github.narrowcast.scalar.Int8;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,11 +67,6 @@ class TransposedTest {
 
   private final Transposed kernels = new TransposedTest_TransposedImpl();
 
-  /** Small whole numbers, whose sums are exact in any order. */
-  private static double[] draw(int length, int least, long seed) {
-    return new SplittableRandom(seed).ints(length, least, least + 16).asDoubleStream().toArray();
-  }
-
   private static IntToDoubleFunction across(double[] rows, int k) {
     int count = rows.length / k;
     return i -> rows[i % count * k + i / count];
@@ -82,7 +76,7 @@ class TransposedTest {
   @ParameterizedTest
   @CsvSource({"4, 2", "5, 300", "32, 256", "70, 515", "300, 9"})
   void aConversionTurnsItsInput(int n, int k) {
-    double[] values = draw(n * k, -8, 5);
+    double[] values = Data.wholeNumbers(n * k, -8, 5);
     float[] floats = Data.floats(n * k, across(values, k));
     short[] halves = new short[n * k];
     kernels.cast(
@@ -105,8 +99,8 @@ class TransposedTest {
   @ValueSource(ints = {2, 5, 70})
   void oneColumnOfAWiderOutputLeavesItsNeighbours(int m) {
     int k = 40;
-    double[] x = draw(m * k, 0, 3);
-    double[] w = draw(k, -8, 4);
+    double[] x = Data.wholeNumbers(m * k, 0, 3);
+    double[] w = Data.wholeNumbers(k, -8, 4);
     double[] sums = Data.product(x, w, k);
     float[] y = new float[3 * m];
     Arrays.fill(y, -1);
@@ -127,8 +121,8 @@ class TransposedTest {
     "150, 19, 259"
   })
   void everyLayoutGivesTheSameSums(int m, int n, int k) {
-    double[] x = draw(m * k, 0, 1);
-    double[] w = draw(n * k, -8, 2);
+    double[] x = Data.wholeNumbers(m * k, 0, 1);
+    double[] w = Data.wholeNumbers(n * k, -8, 2);
     double[] expected = Data.product(x, w, k);
 
     float[] floats = new float[m * n];

@@ -11,6 +11,9 @@ import io.github.narrowcast.x86.Operand.Reg;
  * each load of x, and the vectors share each decoding of a row.
  */
 abstract class BatchLoop {
+  /** The most sums for each row that leave it two registers to be widened in. */
+  static final int ROOMY = 5;
+
   final Simd simd;
   final Assembler asm;
   final int vectors;

@@ -20,6 +20,13 @@ final class Checks {
     }
   }
 
+  /** Requires two or more rows of some bytes, a stride apart, to lie within their memory. */
+  static void rows(Object memory, long start, long stride, int rows, long bytes) {
+    long length = NativeCall.byteSize(memory);
+    span("stride", stride, 0, length / (rows - 1));
+    span("memory", start, (rows - 1) * stride + bytes, length);
+  }
+
   /** Requires {@code size} elements from {@code at} to lie within {@code length}. */
   static void span(String name, long at, long size, long length) {
     if (at < 0 || at > length - size) {

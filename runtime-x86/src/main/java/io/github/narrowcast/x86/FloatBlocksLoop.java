@@ -3,6 +3,7 @@ package io.github.narrowcast.x86;
 import static io.github.narrowcast.tile.RowProducts.PITCH;
 import static io.github.narrowcast.x86.Assembler.RAX;
 
+import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.BlockLayout;
 import io.github.narrowcast.tile.BlockLayout.Field;
 import io.github.narrowcast.tile.RowLayout;
@@ -17,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * scaled once for a group and then looked up.
  */
 final class FloatBlocksLoop extends BatchLoop {
-  /** The most vectors whose sums leave two registers for each row. */
-  private static final int ROOMY = 5;
-
   private final BlockLayout layout;
   private final BlockNotes notes;
   private final Reg factorTable;
@@ -145,10 +143,9 @@ final class FloatBlocksLoop extends BatchLoop {
 
   private void convert(Reg[] pair, Reg[] rows, int r, int element) {
     for (int half = 0; half < pair.length; half++) {
-      Reg value = pair[half];
       int first = element + half * simd.target.vectorWords();
-      simd.op(Op.VPMOVSXBD, value, notes.hasCodes ? notes.codes(r, first) : stored(rows[r], first));
-      simd.op(Op.VCVTDQ2PS, value, value);
+      Mem codes = notes.hasCodes ? notes.codes(r, first) : stored(rows[r], first);
+      simd.loadFloats(pair[half], codes, DType.I8);
     }
     int together = Math.min(pair.length, layout.group() / simd.target.vectorWords());
     for (int half = 0; half < pair.length; half += together) {

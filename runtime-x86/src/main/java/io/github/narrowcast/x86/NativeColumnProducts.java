@@ -150,14 +150,13 @@ final class NativeColumnProducts implements ColumnProducts {
     Checks.count("depth", depth, minDepth, maxDepth);
     Checks.multiple("columns", columns, granule, RowProducts.MAX_BYTES / (depth * unit));
     Checks.count("pitch", pitch, vectors == 1 ? 0 : columns, Integer.MAX_VALUE);
-    long length = NativeCall.byteSize(memory);
-    int strides = (isTransposed ? columns : depth) - 1;
     long bytes = (long) (isTransposed ? depth : columns) * unit;
-    Checks.span("stride", stride, 0, length / strides);
-    Checks.span("memory", start, strides * stride + bytes, length);
+    Checks.rows(memory, start, stride, isTransposed ? columns : depth, bytes);
     int padded = isTransposed ? depth + (-depth & (PADDING - 1)) : depth;
     Checks.span("x", xAt, (vectors - 1L) * PITCH + padded / terms, x.length);
-    Checks.span("x", isScaled ? xAt - ZEROS_BEFORE : xAt, 0, x.length);
+    if (isScaled) {
+      Checks.span("x", xAt - ZEROS_BEFORE, 0, x.length);
+    }
     Checks.span("sums", at, (vectors - 1L) * pitch + columns, sums.length);
     long counts = ColumnsLoop.counts(columns, depth, vectors);
     NativeCall.three(

@@ -19,7 +19,7 @@ final class NativePanelLoops implements PanelLoops {
 
   NativePanelLoops(Target target, Source source) {
     this.source = source;
-    tileWidth = TileLoop.vectors(target) * target.vectorWords();
+    tileWidth = TileLoop.columns(target);
     columnGranule = SpreadLoop.step(target, source);
     spreading = new Routine(target, simd -> new SpreadLoop(simd, source).write());
     transposing = new Routine[source.terms()];
@@ -42,7 +42,8 @@ final class NativePanelLoops implements PanelLoops {
     int unit = source.unit();
     Checks.count("depth", depth, source == Source.WORDS ? 1 : LEAST_BYTES / unit, MAX_BYTES);
     Checks.multiple("width", width, GRANULE, Integer.MAX_VALUE);
-    checkRows(memory, start, stride, rows, depth * unit, Math.max(depth * unit, LEAST_BYTES));
+    Checks.multiple("rows", rows, GRANULE, MAX_BYTES / (depth * unit));
+    Checks.rows(memory, start, stride, rows, Math.max(depth * unit, LEAST_BYTES));
     long words = Math.ceilDiv(depth, source.terms());
     int last = rows - 1;
     Checks.span("to", toAt, ((last / width + 1) * words - 1) * width + last % width + 1, to.length);
@@ -76,7 +77,8 @@ final class NativePanelLoops implements PanelLoops {
       int panelWords) {
     Checks.multiple("columns", columns, columnGranule, MAX_BYTES);
     int bytes = columns * source.unit();
-    checkRows(memory, start, stride, rows, bytes, bytes);
+    Checks.multiple("rows", rows, GRANULE, MAX_BYTES / bytes);
+    Checks.rows(memory, start, stride, rows, bytes);
     int filled = rows / source.terms() * tileWidth;
     Checks.count("panelWords", panelWords, filled, Integer.MAX_VALUE);
     Checks.span("to", toAt, (columns / tileWidth - 1L) * panelWords + filled, to.length);
@@ -92,13 +94,5 @@ final class NativePanelLoops implements PanelLoops {
         to,
         to,
         memory);
-  }
-
-  private static void checkRows(
-      Object memory, long start, long stride, int rows, int bytes, int read) {
-    Checks.multiple("rows", rows, GRANULE, MAX_BYTES / bytes);
-    long length = NativeCall.byteSize(memory);
-    Checks.span("stride", stride, 0, length / (rows - 1));
-    Checks.span("memory", start, (rows - 1) * stride + read, length);
   }
 }

@@ -47,7 +47,7 @@ final class NativeTile implements Tile {
             : new NativeTile(target, maxRows, maxSteps, vectors - 1, aWords, bWords, writer);
     narrowerColumns = (vectors - 1) * target.vectorWords();
     this.maxRows = maxRows;
-    columns = TileLoop.vectors(target) * target.vectorWords();
+    columns = TileLoop.columns(target);
     aStep = aWords;
     bStep = bWords * columns;
     stepsPerCall = WORDS_PER_CALL / bStep;

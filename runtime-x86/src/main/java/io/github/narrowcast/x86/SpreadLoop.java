@@ -31,7 +31,7 @@ final class SpreadLoop extends SweepLoop {
 
   /** The columns that are taken at a time: a panel's, or a register of bytes. */
   static int step(Target target, Source source) {
-    return target.vectorWords() * (source.unit() == 1 ? Integer.BYTES : TileLoop.vectors(target));
+    return source.unit() == 1 ? target.vectorBytes() : TileLoop.columns(target);
   }
 
   void write() {

@@ -115,6 +115,11 @@ abstract class TileLoop {
     return target.isWide() ? 4 : 2;
   }
 
+  /** The words across a panel. */
+  static int columns(Target target) {
+    return vectors(target) * target.vectorWords();
+  }
+
   private Reg[] bases(Reg offset, Mem array, Reg stride) {
     Reg[] bases = new Reg[Math.ceilDiv(rows, ROWS_PER_BASE)];
     bases[0] = offset;

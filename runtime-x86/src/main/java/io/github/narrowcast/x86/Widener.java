@@ -1,5 +1,6 @@
 package io.github.narrowcast.x86;
 
+import static io.github.narrowcast.x86.BatchLoop.ROOMY;
 import static java.util.Objects.requireNonNull;
 
 import io.github.narrowcast.DType;
@@ -10,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the instructions that turn a register's worth of stored values into floats, in parts. */
 final class Widener {
-  /** The most sums for a row that leave it two registers. */
-  private static final int ROOMY = 5;
-
   /** The values of 4-bit codes, if a register holds them all. */
   final @Nullable Reg table;
 

@@ -48,7 +48,7 @@ final class Bf16Panels extends WordPanels {
   void readAlong(
       Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
     Step step = worker.step;
-    if (operand.slot().dtype == DType.BF16 && operand.liesInWords()) {
+    if (source(operand) != null && operand.liesInWords()) {
       operand.readWords(axis, from, rows, out);
       return;
     }

@@ -94,11 +94,8 @@ final class Operand {
     Slot slot = slot();
     boolean scaled = slot.scaledFirst && scale.present;
     boolean hasSides = zero.present || scaled;
-    // A row of whole vectors that shares its sides is a group like any other.
-    boolean isGroup =
-        count % 16 == 0 && zero.granule(axis) == 0 && (!scaled || scale.granule(axis) == 0);
     if (slot.format == null
-        && (!hasSides || isGroup)
+        && (!hasSides || isGroup(axis, count, scaled))
         && !slot.quantized
         && isDense(rowAxis, axis, count, pitch)) {
       data.read(data.index(rowAxis, row, axis, from), stride(axis), rows * count, run, at);
@@ -116,6 +113,11 @@ final class Operand {
       readRun(
           rowAxis, row + r, axis, from, Math.min(together, rows - r) * count, run, at + r * pitch);
     }
+  }
+
+  /** A row of whole vectors that shares its sides is a group like any other. */
+  private boolean isGroup(int axis, int count, boolean scaled) {
+    return count % 16 == 0 && zero.granule(axis) == 0 && (!scaled || scale.granule(axis) == 0);
   }
 
   /** Whether reading past the end of a row, with its blocks and side operands, reads the next. */

@@ -45,11 +45,13 @@ final class PanelWriter {
   /** The accelerator's loops, if they can read w where it lies: in even rows along an axis. */
   private @Nullable PanelLoops loops(Operand w, int rowAxis, int axis) {
     Accelerator accelerator = Acceleration.active();
-    Source source = accelerator == null ? null : panels.source(w);
-    if (accelerator == null || source == null || !w.data.binding.isLinear(rowAxis)) {
+    if (accelerator == null
+        || !w.data.binding.isLinear(rowAxis)
+        || !w.data.isDirect(true, 0, w.stride(axis))) {
       return null;
     }
-    return w.data.isDirect(true, 0, w.stride(axis)) ? accelerator.panelLoops(source) : null;
+    Source source = panels.source(w);
+    return source == null ? null : accelerator.panelLoops(source);
   }
 
   /** The byte at which the step's part of w starts. */

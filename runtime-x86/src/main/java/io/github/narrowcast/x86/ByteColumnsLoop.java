@@ -52,7 +52,7 @@ final class ByteColumnsLoop extends SweepLoop {
 
   void write() {
     swapSums();
-    write(FOUR * words.length, simd.target.vectorBytes(), Byte.BYTES, Byte.BYTES, this::step);
+    write(FOUR * words.length, simd.target.vectorBytes(), Byte.SIZE, Byte.BYTES, this::step);
     swapSums();
   }
 

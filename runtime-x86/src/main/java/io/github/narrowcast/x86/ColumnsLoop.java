@@ -80,6 +80,17 @@ abstract class ColumnsLoop {
     simd.op(Op.VPMADDWD, shorts, shorts, simd.inMemory(0x00010001 << (4 * part)));
   }
 
+  /**
+   * The place of the held columns so many pitches before the first sums. It takes {@link #left}.
+   */
+  final Mem beforeSums(int pitches) {
+    asm.address(left, sums.at(column, Float.BYTES));
+    for (int i = 0; i < pitches; i++) {
+      asm.subtract(left, pitch);
+    }
+    return left.at(0);
+  }
+
   /** Repeats a body for the terms and the sums of each vector, given the terms of the first. */
   final void eachVector(Mem terms, BiConsumer<Mem, Mem> body) {
     eachVector(terms, ColumnProducts.PITCH * Float.BYTES, body);

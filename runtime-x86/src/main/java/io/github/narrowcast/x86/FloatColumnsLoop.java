@@ -14,46 +14,74 @@ final class FloatColumnsLoop extends SweepLoop {
   /** The registers of sums that are taken at a time. */
   static final int PARTS = 2;
 
+  /** What has a scale, and with integers a zero point, of its own. */
+  enum Scales {
+    NONE,
+    BY_ROW,
+    BY_COLUMN
+  }
+
   private final DType dtype;
-  private final int unit;
-  private final boolean scales;
+  private final Scales scales;
   private final @Nullable ShiftedHalves halves;
+  private final @Nullable SpreadNibbles nibbles;
   private final Reg[] totals;
 
   /** By row. */
   private final Reg[][] values;
 
-  FloatColumnsLoop(Simd simd, DType dtype, boolean scales) {
+  FloatColumnsLoop(Simd simd, DType dtype, Scales scales) {
     super(simd);
     this.dtype = dtype;
-    unit = dtype.bits() / Byte.SIZE;
     this.scales = scales;
     halves = ShiftedHalves.serves(dtype) ? new ShiftedHalves(simd, dtype) : null;
+    nibbles = dtype.bits() == 4 ? new SpreadNibbles(simd, dtype) : null;
     totals = simd.vectors(PARTS);
     values = simd.vectors(simd.target.isWide() ? 8 : 4, totals.length);
   }
 
   void write() {
-    write(values.length, totals.length * simd.target.vectorWords(), unit, Float.BYTES, this::step);
+    write(values.length, PARTS * simd.target.vectorWords(), dtype.bits(), Float.BYTES, this::step);
   }
 
   private void step() {
-    for (int r = 0; r < values.length; r++) {
-      Reg[] row = values[r];
-      if (halves == null) {
-        nextFloats(row, dtype);
-      } else {
+    for (Reg[] row : values) {
+      if (halves != null) {
         halves.widen(row, RAX.at(0));
         nextRow(1);
-      }
-      if (scales && dtype.isInteger()) {
-        simd.withWord(Op.VSUBPS, row, row, x.at((r - ZEROS_BEFORE) * Float.BYTES));
-      }
-      if (scales) {
-        simd.withWord(Op.VMULPS, row, row, x.at((r - SCALES_BEFORE) * Float.BYTES));
+      } else if (nibbles != null) {
+        nibbles.widen(row, RAX.at(0));
+        nextRow(1);
+      } else {
+        nextFloats(row, dtype);
       }
     }
+    if (scales != Scales.NONE && dtype.isInteger()) {
+      apply(Op.VSUBPS, ZEROS_BEFORE, 2);
+    }
+    if (scales != Scales.NONE) {
+      apply(Op.VMULPS, SCALES_BEFORE, 1);
+    }
     eachVector(x.at(0), this::multiply);
+  }
+
+  /**
+   * Combines the values with a side, which lies so many words before x or pitches before the sums.
+   */
+  private void apply(Op op, int words, int pitches) {
+    if (scales == Scales.BY_ROW) {
+      for (int r = 0; r < values.length; r++) {
+        simd.withWord(op, values[r], values[r], x.at((r - words) * Float.BYTES));
+      }
+      return;
+    }
+    Mem side = beforeSums(pitches);
+    for (int i = 0; i < PARTS; i++) {
+      simd.op(Op.LOAD, totals[i], side.plus(i * simd.target.vectorBytes()));
+      for (Reg[] row : values) {
+        simd.op(op, row[i], row[i], totals[i]);
+      }
+    }
   }
 
   private void multiply(Mem terms, Mem sums) {

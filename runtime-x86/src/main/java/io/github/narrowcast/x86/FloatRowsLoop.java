@@ -63,7 +63,7 @@ final class FloatRowsLoop extends RowsLoop {
 
   /** The scales past a row's end may be infinite, and so cannot meet the zeros after a tail. */
   private static boolean readsTails(RowLayout.Floats layout) {
-    return layout.group() == 0 && Widener.readsTails(layout.storage());
+    return layout.group() == 0 && !layout.scalesTerms() && Widener.readsTails(layout.storage());
   }
 
   private static int squares(RowLayout.Floats layout) {
@@ -78,6 +78,8 @@ final class FloatRowsLoop extends RowsLoop {
   void start() {
     if (sides != null) {
       sides.start();
+    } else if (layout.scalesTerms()) {
+      asm.move(termScales(), asm.pointer(4));
     }
   }
 
@@ -118,15 +120,13 @@ final class FloatRowsLoop extends RowsLoop {
 
   /** Adds one part of the widened rows, which are those of the batch from {@code first} on. */
   private void multiply(int first, int part) {
-    int planes = layout.splits() ? 2 : 1;
     int held = part % widener.parts();
     if (keeper != null) {
       Mem step = keeper.placeOf(x).plus(offset, Float.SIZE / dtype.bits());
       keeper.store(step.plus(part * simd.target.vectorBytes()), values, held);
     }
     for (int v = 0; v < vectors; v++) {
-      Mem from = x(v, part % planes, Float.SIZE / dtype.bits() / planes);
-      simd.op(Op.LOAD, factor, from.plus(part / planes * simd.target.vectorBytes()));
+      simd.op(Op.LOAD, factor, terms(x, v, part));
       for (int r = 0; r < values.length; r++) {
         accumulate(sums[v][first + r], values[r][held]);
       }
@@ -136,12 +136,30 @@ final class FloatRowsLoop extends RowsLoop {
     }
   }
 
+  /** The floats of a vector that meet a part of the rows. */
+  private Mem terms(Reg first, int vector, int part) {
+    int planes = layout.splits() ? 2 : 1;
+    return like(first, vector, part % planes, Float.SIZE / dtype.bits() / planes)
+        .plus(part / planes * simd.target.vectorBytes());
+  }
+
+  private Reg termScales() {
+    return asm.number(1);
+  }
+
   private void widen(Reg[] to, Reg row, int part, boolean inTail) {
-    if (sides == null) {
-      widener.widen(to, row, part, inTail);
-    } else {
+    if (sides != null) {
       widenScaled(sides, to, row, part, inTail);
       sides.nextRow();
+      return;
+    }
+    widener.widen(to, row, part, inTail);
+    for (int i = 0; layout.scalesTerms() && i < widener.parts(); i++) {
+      Mem scales = terms(termScales(), 0, part + i);
+      if (layout.zeros()) {
+        simd.op(Op.VSUBPS, to[i], to[i], scales.plus(RowLayout.ZEROS * Float.BYTES));
+      }
+      simd.op(Op.VMULPS, to[i], to[i], scales);
     }
   }
 

@@ -1,10 +1,9 @@
 package io.github.narrowcast.x86;
 
-import io.github.narrowcast.DType;
-import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
+import io.github.narrowcast.x86.FloatColumnsLoop.Scales;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of column products and calls their routine. */
@@ -20,15 +19,16 @@ final class NativeColumnProducts implements ColumnProducts {
   private final int minDepth;
   private final int maxDepth;
 
-  /** The bytes in an element of a row, and the terms in a word of x. */
-  private final int unit;
+  /** The bits in an element of a row, and the terms in a word of x. */
+  private final int bits;
 
   private final int terms;
 
   private final boolean isTransposed;
-  private final boolean isScaled;
+  private final Scales scales;
   private final @Nullable NativeColumnProducts transposed;
-  private final @Nullable NativeColumnProducts scaled;
+  private final @Nullable NativeColumnProducts scaledRows;
+  private final @Nullable NativeColumnProducts scaledColumns;
 
   /** The transposed products. */
   private NativeColumnProducts(Routine routine, int maxVectors, int minDepth, int maxDepth) {
@@ -38,22 +38,23 @@ final class NativeColumnProducts implements ColumnProducts {
     granule = COLUMN_GRANULE;
     this.minDepth = minDepth;
     this.maxDepth = maxDepth;
-    unit = Byte.BYTES;
+    bits = Byte.SIZE;
     terms = Integer.BYTES;
     isTransposed = true;
-    isScaled = false;
+    scales = Scales.NONE;
     transposed = null;
-    scaled = null;
+    scaledRows = null;
+    scaledColumns = null;
   }
 
   NativeColumnProducts(Target target, RowLayout layout) {
-    this(target, layout, /* isScaled= */ false);
+    this(target, layout, Scales.NONE);
   }
 
-  private NativeColumnProducts(Target target, RowLayout layout, boolean isScaled) {
-    this.isScaled = isScaled;
+  private NativeColumnProducts(Target target, RowLayout layout, Scales scales) {
+    this.scales = scales;
     isTransposed = false;
-    unit = (int) layout.storage().byteSize(layout.storage().blockLength());
+    bits = (int) layout.storage().byteSize(Byte.SIZE * layout.storage().blockLength());
     if (layout instanceof RowLayout.Bytes bytes && bytes.storage().bits() == Byte.SIZE) {
       terms = Integer.BYTES;
       fewVectors = target.isWide() ? 40 : target.hasVnni() ? 16 : 7;
@@ -64,22 +65,23 @@ final class NativeColumnProducts implements ColumnProducts {
               target, simd -> new ByteColumnsLoop(simd, bytes, /* single= */ false).write());
       granule = target.vectorBytes();
       transposed = shortRows(target, bytes);
-      scaled = null;
-    } else if (layout instanceof RowLayout.Floats(DType dtype, Metric metric, int group, _)
-        && dtype.bits() >= Byte.SIZE
-        && metric == null
-        && group == 0) {
+    } else if (layout instanceof RowLayout.Floats floats
+        && floats.metric() == null
+        && floats.sideWords(0) == 0) {
       terms = 1;
       // Panels take longer to fill from bytes.
-      fewVectors = target.isWide() ? 48 : unit == 1 || isScaled ? 32 : 16;
-      single = new Routine(target, simd -> new FloatColumnsLoop(simd, dtype, isScaled).write());
+      fewVectors = target.isWide() ? 48 : bits <= Byte.SIZE || scales != Scales.NONE ? 32 : 16;
+      single =
+          new Routine(target, simd -> new FloatColumnsLoop(simd, floats.storage(), scales).write());
       several = single;
       granule = FloatColumnsLoop.PARTS * target.vectorWords();
       transposed = null;
-      scaled = isScaled ? null : new NativeColumnProducts(target, layout, /* isScaled= */ true);
     } else {
       throw new IllegalArgumentException("layout is " + layout + ", which has no column loop");
     }
+    boolean hasScaled = layout instanceof RowLayout.Floats && scales == Scales.NONE;
+    scaledRows = hasScaled ? new NativeColumnProducts(target, layout, Scales.BY_ROW) : null;
+    scaledColumns = hasScaled ? new NativeColumnProducts(target, layout, Scales.BY_COLUMN) : null;
     minDepth = ROW_GRANULE;
     maxDepth = MAX_WORDS * terms;
   }
@@ -128,8 +130,13 @@ final class NativeColumnProducts implements ColumnProducts {
   }
 
   @Override
-  public @Nullable NativeColumnProducts scaled() {
-    return scaled;
+  public @Nullable NativeColumnProducts scaledRows() {
+    return scaledRows;
+  }
+
+  @Override
+  public @Nullable NativeColumnProducts scaledColumns() {
+    return scaledColumns;
   }
 
   @Override
@@ -148,14 +155,17 @@ final class NativeColumnProducts implements ColumnProducts {
     Checks.count("vectors", vectors, 1, isTransposed ? fewVectors : MAX_VECTORS);
     Checks.multiple("depth", depth, isTransposed ? 1 : ROW_GRANULE, maxDepth);
     Checks.count("depth", depth, minDepth, maxDepth);
-    Checks.multiple("columns", columns, granule, RowProducts.MAX_BYTES / (depth * unit));
+    Checks.multiple(
+        "columns", columns, granule, RowProducts.MAX_BYTES * Byte.SIZE / (depth * bits));
     Checks.count("pitch", pitch, vectors == 1 ? 0 : columns, Integer.MAX_VALUE);
-    long bytes = (long) (isTransposed ? depth : columns) * unit;
+    long bytes = (long) (isTransposed ? depth : columns) * bits / Byte.SIZE;
     Checks.rows(memory, start, stride, isTransposed ? columns : depth, bytes);
     int padded = isTransposed ? depth + (-depth & (PADDING - 1)) : depth;
     Checks.span("x", xAt, (vectors - 1L) * PITCH + padded / terms, x.length);
-    if (isScaled) {
+    if (scales == Scales.BY_ROW) {
       Checks.span("x", xAt - ZEROS_BEFORE, 0, x.length);
+    } else if (scales == Scales.BY_COLUMN) {
+      Checks.span("sums", at - 2L * pitch, 0, sums.length);
     }
     Checks.span("sums", at, (vectors - 1L) * pitch + columns, sums.length);
     long counts = ColumnsLoop.counts(columns, depth, vectors);

@@ -182,7 +182,10 @@ final class NativeRowProducts implements RowProducts {
     Checks.span("results", 0, RESULTS, results.length);
     if (layout.group() > 0) {
       Checks.count(
-          "groups", Math.ceilDiv(rows, 4) * 4 * (count / layout.group()), 1, RowLayout.MAX_GROUPS);
+          "groups",
+          Math.ceilDiv(rows, 4) * 4 * Math.ceilDiv(count, layout.group()),
+          1,
+          RowLayout.MAX_GROUPS);
     }
     Checks.span("sides", 0, layout.sideWords(count), sides.length);
 

@@ -21,11 +21,15 @@ final class RowSides {
 
   private final Mem rowBytes;
 
+  /** The bytes of codes in a group, if a row or a step may end within one; or else 0. */
+  private final int longGroup;
+
   RowSides(Simd simd, RowList list, RowLayout layout) {
     this.simd = simd;
     this.asm = simd.asm;
     this.list = list;
     sparsity = Long.numberOfTrailingZeros(layout.storage().byteSize(layout.group()) / Float.BYTES);
+    longGroup = layout.group() > 32 ? (int) layout.storage().byteSize(layout.group()) : 0;
     scales = asm.number(1);
     rowBytes = list.end().plus(RowTail.LOCALS);
   }
@@ -39,14 +43,25 @@ final class RowSides {
 
   void start() {
     asm.move(scales, asm.pointer(4));
-    measure(list.bytes);
+    asm.move(RAX, list.bytes);
+    if (longGroup > 0) {
+      asm.add(RAX, longGroup - 1);
+    }
+    measureRax();
     asm.store(rowBytes, RAX);
   }
 
   /** Leaves in RAX the bytes of scales that go with some bytes of codes. */
   void measure(Operand codes) {
     asm.move(RAX, codes);
+    measureRax();
+  }
+
+  private void measureRax() {
     asm.shiftRight(RAX, sparsity);
+    if (longGroup > 0) {
+      asm.and(RAX, -Float.BYTES);
+    }
   }
 
   /** Moves to the first row's group at an offset. Until {@link #nextBatch}, RAX is in use. */

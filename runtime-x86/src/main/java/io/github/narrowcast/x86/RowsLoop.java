@@ -103,6 +103,11 @@ abstract class RowsLoop extends BatchLoop {
 
   /** The part of a vector's plane at the offset, if it has {@code scale} bytes for each stored. */
   final Mem x(int vector, int plane, int scale) {
-    return x.at(offset, scale).plus((vector * PITCH + plane * PLANE) * Float.BYTES);
+    return like(x, vector, plane, scale);
+  }
+
+  /** Likewise for vectors that start elsewhere. */
+  final Mem like(Reg first, int vector, int plane, int scale) {
+    return first.at(offset, scale).plus((vector * PITCH + plane * PLANE) * Float.BYTES);
   }
 }

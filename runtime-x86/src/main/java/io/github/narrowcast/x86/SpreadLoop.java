@@ -36,7 +36,12 @@ final class SpreadLoop extends SweepLoop {
 
   void write() {
     int rowBytes = parts * simd.target.vectorBytes();
-    write(ROWS, step(simd.target, source), source.unit(), rowBytes / source.terms(), body());
+    write(
+        ROWS,
+        step(simd.target, source),
+        Byte.SIZE * source.unit(),
+        rowBytes / source.terms(),
+        body());
   }
 
   @Override

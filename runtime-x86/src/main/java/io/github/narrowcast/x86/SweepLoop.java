@@ -52,11 +52,11 @@ abstract class SweepLoop extends ColumnsLoop {
    *
    * @param rows in a sweep
    * @param step the columns that are taken at a time
-   * @param unit the bytes in an element of a row
+   * @param bits in an element of a row
    * @param xUnit the bytes in a term of x
    * @param body takes a step of each row of a sweep, the first at RAX; see {@link #nextRow}
    */
-  final void write(int rows, int step, int unit, int xUnit, Runnable body) {
+  final void write(int rows, int step, int bits, int xUnit, Runnable body) {
     asm.move(sweep, 0);
     for (int r = 0; r < rows; r++) {
       asm.add(sweep, stride);
@@ -64,8 +64,8 @@ abstract class SweepLoop extends ColumnsLoop {
     int sweeps = asm.loop();
     startSweep();
     asm.move(column, 0);
-    int across = simd.target.isWide() ? asm.loop() : laggingLoop(unit);
-    asm.address(RAX, start.at(column, unit));
+    int across = simd.target.isWide() ? asm.loop() : laggingLoop(bits);
+    advance(RAX, start, column, bits);
     body.run();
     asm.add(column, step);
     asm.repeatIf(across, column, Condition.BELOW, columns);
@@ -75,12 +75,23 @@ abstract class SweepLoop extends ColumnsLoop {
     asm.repeatIf(sweeps, depth, Condition.NOT_BELOW, rows);
   }
 
+  /** Leaves in a third register the address of an element. */
+  private void advance(Reg to, Reg from, Reg elements, int bits) {
+    if (bits >= Byte.SIZE) {
+      asm.address(to, from.at(elements, bits / Byte.SIZE));
+    } else {
+      asm.move(to, elements);
+      asm.shiftRight(to, 1);
+      asm.add(to, from);
+    }
+  }
+
   /** Starts a loop that fetches the end of this sweep first, and then the start of the next. */
-  private int laggingLoop(int unit) {
-    asm.move(lead, -LAG);
-    asm.address(lead, lead.at(columns, unit));
+  private int laggingLoop(int bits) {
+    asm.move(RAX, -LAG);
+    advance(lead, RAX, columns, bits);
     int loop = asm.loop();
-    int elsewhere = asm.skipIf(column, Condition.NOT_EQUAL, LAG / unit);
+    int elsewhere = asm.skipIf(column, Condition.NOT_EQUAL, LAG * Byte.SIZE / bits);
     asm.address(lead, sweep.at(-LAG));
     asm.land(elsewhere);
     return loop;

@@ -4,7 +4,6 @@ import static io.github.narrowcast.x86.BatchLoop.ROOMY;
 import static java.util.Objects.requireNonNull;
 
 import io.github.narrowcast.DType;
-import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,10 @@ final class Widener {
     this.loop = loop;
     this.simd = loop.simd;
     this.dtype = dtype;
-    table = dtype.bits() == 4 && simd.target.isWide() ? simd.inRegister(values()) : null;
+    table =
+        dtype.bits() == 4 && simd.target.isWide()
+            ? simd.inRegister(SpreadNibbles.values(simd, dtype))
+            : null;
     bytes = ByteTables.serves(simd.target, dtype, sums) ? new ByteTables(simd, dtype) : null;
     halves = StagedHalves.serves(simd.target, dtype) ? new StagedHalves(loop, dtype, locals) : null;
     parts = bytes == null && sums <= ROOMY && comesInPairs(dtype) ? 2 : 1;
@@ -76,16 +78,6 @@ final class Widener {
   /** Only whole registers of 4-bit codes and of integers are read. */
   static boolean readsTails(DType dtype) {
     return !dtype.isInteger() && dtype.bits() > 4;
-  }
-
-  private int[] values() {
-    int[] words = new int[simd.target.vectorWords()];
-    for (int code = 0; code < words.length; code++) {
-      float value =
-          dtype.isInteger() ? (float) Codes.toInt(dtype, code) : Codes.toFloat(dtype, code);
-      words[code] = Float.floatToRawIntBits(value);
-    }
-    return words;
   }
 
   /** Leaves some {@link #parts} of a row in registers, from one of them on. */

@@ -7,6 +7,7 @@ import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
+import io.github.narrowcast.x86.FloatColumnsLoop.Scales;
 import io.github.narrowcast.x86.Machine.AtEachLevel;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -20,8 +21,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ColumnProductsTest {
   static final List<RowLayout.Floats> FLOATS =
-      Stream.of(DType.F32, DType.BF16, DType.F16, DType.F8E4M3, DType.F8E5M2, DType.I8, DType.U8)
-          .map(dtype -> new RowLayout.Floats(dtype, null, 0, false))
+      Stream.of(DType.values())
+          .filter(RowLayout.Floats::takes)
+          .map(dtype -> new RowLayout.Floats(dtype, null))
           .toList();
 
   private final Random random = new Random(7);
@@ -182,7 +184,7 @@ class ColumnProductsTest {
       }
       for (RowLayout.Floats layout : FLOATS) {
         int bytes = (int) layout.storage().byteSize(128);
-        for (boolean scaled : new boolean[] {false, true}) {
+        for (Scales scaled : Scales.values()) {
           checkFloats(level, layout, scaled, page, 0, 1, ColumnProducts.MAX_WORDS, 1);
           checkFloats(level, layout, scaled, page, Machine.PAGE - 31 * 99 - bytes, 99, 32, 3);
         }
@@ -191,9 +193,9 @@ class ColumnProductsTest {
   }
 
   @AtEachLevel
-  void everyCodeOfEightBitsHasItsValue(Level level) {
+  void everyNarrowCodeHasItsValue(Level level) {
     for (RowLayout.Floats layout : FLOATS) {
-      for (int first = 0; first < 256 && layout.storage().bits() == 8; first += 128) {
+      for (int first = 0; first < 256 && layout.storage().bits() <= 8; first += 128) {
         // The other rows are zeros, so that a NaN hides no code but its own.
         byte[] rows = new byte[16 * 128];
         for (int j = 0; j < 128; j++) {
@@ -202,7 +204,7 @@ class ColumnProductsTest {
         checkFloats(
             level,
             layout,
-            false,
+            Scales.NONE,
             Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, rows),
             0,
             128,
@@ -215,7 +217,7 @@ class ColumnProductsTest {
   private void checkFloats(
       Level level,
       RowLayout.Floats layout,
-      boolean scaled,
+      Scales scaled,
       MemorySegment memory,
       long start,
       long stride,
@@ -225,7 +227,8 @@ class ColumnProductsTest {
     int pitch = columns + 3;
     int xAt = 1 + ColumnProducts.ZEROS_BEFORE;
     float[] x = new float[xAt + vectors * PITCH];
-    float[] sums = new float[2 + vectors * pitch];
+    int sumsAt = 2 + 2 * pitch;
+    float[] sums = new float[sumsAt + vectors * pitch];
     for (float[] floats : List.of(x, sums)) {
       for (int i = 0; i < floats.length; i++) {
         floats[i] = random.nextFloat(-1, 1);
@@ -237,9 +240,12 @@ class ColumnProductsTest {
       for (int k = 0; k < depth; k++) {
         for (int j = 0; j < columns; j++) {
           int code = Vectors.code(memory, start + k * stride, dtype.bits(), j);
-          int at = 2 + v * pitch + j;
+          int at = sumsAt + v * pitch + j;
           float value = (float) FloatRowsTest.value(dtype, code);
-          if (scaled) {
+          if (scaled == Scales.BY_COLUMN) {
+            float zero = dtype.isInteger() ? sums[sumsAt - 2 * pitch + j] : 0;
+            value = (value - zero) * sums[sumsAt - pitch + j];
+          } else if (scaled == Scales.BY_ROW) {
             float zero = dtype.isInteger() ? x[xAt - ColumnProducts.ZEROS_BEFORE + k] : 0;
             value = (value - zero) * x[xAt - ColumnProducts.SCALES_BEFORE + k];
           }
@@ -248,14 +254,20 @@ class ColumnProductsTest {
       }
     }
     ColumnProducts plain = Machine.loops(level).columnProducts(layout);
-    (scaled ? plain.scaled() : plain)
-        .multiply(x, xAt, vectors, memory, start, stride, depth, columns, sums, 2, pitch);
+    ColumnProducts products =
+        switch (scaled) {
+          case NONE -> plain;
+          case BY_ROW -> plain.scaledRows();
+          case BY_COLUMN -> plain.scaledColumns();
+        };
+    products.multiply(x, xAt, vectors, memory, start, stride, depth, columns, sums, sumsAt, pitch);
     assertArrayEquals(expected, sums, layout.toString());
   }
 
   @Test
   void aRowOfFloatsCountsItsBytes() {
-    ColumnProducts products = Machine.loops(Level.AVX2).columnProducts(FLOATS.getFirst());
+    ColumnProducts products =
+        Machine.loops(Level.AVX2).columnProducts(new RowLayout.Floats(DType.F32, null));
     float[] x = new float[16];
     float[] sums = new float[64];
     products.multiply(x, 0, 1, new float[64], 0, 0, 16, 64, sums, 0, 0);
@@ -266,7 +278,10 @@ class ColumnProductsTest {
         "x needs 16", () -> products.multiply(x, 1, 1, new float[64], 0, 0, 16, 64, sums, 0, 0));
     RefusalTest.refused(
         "x needs",
-        () -> products.scaled().multiply(x, 0, 1, new float[64], 0, 0, 16, 64, sums, 0, 0));
+        () -> products.scaledRows().multiply(x, 0, 1, new float[64], 0, 0, 16, 64, sums, 0, 0));
+    RefusalTest.refused(
+        "sums needs",
+        () -> products.scaledColumns().multiply(x, 0, 1, new float[64], 0, 0, 16, 64, sums, 0, 1));
     RefusalTest.refused(
         "layout is", () -> Machine.loops(Level.AVX2).columnProducts(new RowLayout.Ints(DType.I16)));
   }

@@ -158,7 +158,8 @@ class EncodingTest {
     }
     for (RowLayout.Floats layout : ColumnProductsTest.FLOATS) {
       routines.add(loops.columnProducts(layout).single);
-      routines.add(loops.columnProducts(layout).scaled().single);
+      routines.add(loops.columnProducts(layout).scaledRows().single);
+      routines.add(loops.columnProducts(layout).scaledColumns().single);
     }
     return routines;
   }

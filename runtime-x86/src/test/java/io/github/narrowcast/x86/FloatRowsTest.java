@@ -30,13 +30,17 @@ class FloatRowsTest {
   static List<Floats> layouts() {
     List<Floats> layouts = new ArrayList<>();
     for (DType dtype : Arrays.stream(DType.values()).filter(Floats::takes).toList()) {
-      for (int group = 16; group <= 32 && dtype.bits() <= 8; group += 16) {
-        layouts.add(new Floats(dtype, null, group, false));
-        layouts.add(new Floats(dtype, null, group, true));
+      for (Metric metric : Arrays.asList(null, Metric.SQUARED_L2, Metric.COSINE)) {
+        layouts.add(new Floats(dtype, metric));
+        int[] groups = metric == null ? new int[] {0, 16, 32, 64, 4096} : new int[] {0, 16, 128};
+        for (int i = 0; i < groups.length && dtype.bits() <= 8; i++) {
+          boolean scalesTerms = groups[i] == 0;
+          layouts.add(new Floats(dtype, metric, groups[i], scalesTerms, dtype.isInteger()));
+          if (metric == null && dtype.isInteger()) {
+            layouts.add(new Floats(dtype, null, groups[i], scalesTerms, /* zeros= */ false));
+          }
+        }
       }
-      layouts.add(new Floats(dtype, null, 0, false));
-      layouts.add(new Floats(dtype, Metric.SQUARED_L2, 0, false));
-      layouts.add(new Floats(dtype, Metric.COSINE, 0, false));
     }
     return layouts;
   }
@@ -65,7 +69,7 @@ class FloatRowsTest {
   @EnumSource(names = {"AVX2", "AVX512_VNNI", "AVX512_BF16"})
   void everyNarrowCodeKeepsItsValue(Level level) {
     for (DType dtype : DTYPES.subList(1, DTYPES.size())) {
-      RowProducts products = Machine.loops(level).rowProducts(new Floats(dtype, null, 0, false));
+      RowProducts products = Machine.loops(level).rowProducts(new Floats(dtype, null));
       Vectors ones = new Vectors(products);
       int count = 64;
       for (int i = 0; i < count; i++) {
@@ -151,7 +155,7 @@ class FloatRowsTest {
       }
     }
     float[] sides = new float[layout.sideWords(count)];
-    for (int g = 0; layout.group() > 0 && g < starts.length * count / layout.group(); g++) {
+    for (int g = 0; g < sides.length / 2; g++) {
       sides[g] = random.nextFloat(-1, 1);
       sides[RowLayout.ZEROS + g] = (float) random.nextInt(8);
     }
@@ -163,8 +167,8 @@ class FloatRowsTest {
       double[] w = new double[count];
       Arrays.setAll(
           w, i -> value(dtype, Vectors.code(Vectors.bytes(memory), start, dtype.bits(), i)));
-      for (int i = 0; layout.group() > 0 && i < count; i++) {
-        int g = (r * count + i) / layout.group();
+      for (int i = 0; sides.length > 0 && i < count; i++) {
+        int g = side(layout, r, i, count);
         w[i] = (float) (w[i] - (layout.zeros() ? sides[RowLayout.ZEROS + g] : 0)) * sides[g];
       }
       for (int v = 0; v < x.length; v++) {
@@ -179,6 +183,14 @@ class FloatRowsTest {
         assertSum(layout, count, i -> w[i] * w[i], sums[RowProducts.SQUARES + r]);
       }
     }
+  }
+
+  /** Where an element of a row has its scale. */
+  private static int side(Floats layout, int row, int i, int count) {
+    if (layout.scalesTerms()) {
+      return layout.storage().bits() == 4 ? i % 2 * RowProducts.PLANE + i / 2 : i;
+    }
+    return row * Math.ceilDiv(count, layout.group()) + i / layout.group();
   }
 
   private static void assertSum(Floats layout, int count, IntToDoubleFunction term, float actual) {

@@ -224,7 +224,7 @@ class RefusalTest {
     refused("storage is I4", () -> new RowLayout.Ints(DType.I4));
     refused("storage is I16", () -> new RowLayout.Bytes(DType.I16, false, Moments.SUMS));
     refused("unsignedX is true", () -> new RowLayout.Bytes(DType.I8, true, Moments.SUMS));
-    refused("storage is E8M0", () -> new RowLayout.Floats(DType.E8M0, null, 0, false));
+    refused("storage is E8M0", () -> new RowLayout.Floats(DType.E8M0, null));
     refused("group is 8", () -> new RowLayout.Scaled(DType.I4, 8, false));
   }
 

@@ -5,9 +5,8 @@ import static io.github.narrowcast.tile.ColumnProducts.PADDING;
 import static io.github.narrowcast.tile.ColumnProducts.ROW_GRANULE;
 import static java.util.Objects.requireNonNull;
 
-import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.ColumnProducts;
-import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 
 /**
@@ -18,19 +17,21 @@ abstract class AcceleratedColumnStream extends Streaming {
   private final ColumnProducts products;
   private final int termsPerWord;
 
-  /** The bytes in an element of w. */
-  private final int unit;
+  private final int bits;
+
+  /** The rows before the sums, in which each column has a side. */
+  private final int sideRows;
 
   /** Where the first vector starts in the worker's block of x. */
   final int xAt;
 
   AcceleratedColumnStream(
-      Accelerator accelerator, RowLayout layout, int termsPerWord, boolean scales) {
+      ColumnProducts products, DType dtype, int termsPerWord, int xAt, int sideRows) {
+    this.products = products;
     this.termsPerWord = termsPerWord;
-    ColumnProducts plain = accelerator.columnProducts(layout);
-    products = scales ? requireNonNull(plain.scaled()) : plain;
-    xAt = scales ? ColumnProducts.ZEROS_BEFORE : 0;
-    unit = (int) layout.storage().byteSize(1);
+    this.xAt = xAt;
+    this.sideRows = sideRows;
+    bits = dtype.bits();
   }
 
   @Override
@@ -44,7 +45,7 @@ abstract class AcceleratedColumnStream extends Streaming {
   }
 
   @Override
-  final int depth(Grid grid) {
+  int depth(Grid grid) {
     return ColumnProducts.MAX_WORDS * termsPerWord;
   }
 
@@ -57,7 +58,8 @@ abstract class AcceleratedColumnStream extends Streaming {
   /** The loops load and store the sums again and again, which is fastest on whole cache lines. */
   @Override
   final int sumsStart(Worker worker, float[] sums) {
-    worker.kept.locate(sums, worker.lineStart(sums), worker.step.pitch);
+    worker.kept.locate(
+        sums, worker.lineStart(sums) + sideRows * worker.step.pitch, worker.step.pitch);
     return worker.kept.at;
   }
 
@@ -70,6 +72,10 @@ abstract class AcceleratedColumnStream extends Streaming {
         && grid.m < loops.fewVectors();
   }
 
+  private long bytes(long elements) {
+    return elements * bits / Byte.SIZE;
+  }
+
   private static boolean liesAlongN(Worker worker) {
     return worker.w().stride(worker.grid.nAxis) == 1;
   }
@@ -78,17 +84,20 @@ abstract class AcceleratedColumnStream extends Streaming {
     return liesAlongN(worker) ? products : requireNonNull(products.transposed());
   }
 
-  /** Adds the step to a row of sums for each vector in the worker's block of x. */
-  final void multiply(Worker worker, int vectors) {
+  /**
+   * Adds the first terms of the step to a row of sums for each vector in the worker's block of x.
+   */
+  final void multiply(Worker worker, int vectors, int terms) {
     Grid grid = worker.grid;
     Step step = worker.step;
     Cursor w = worker.w().data;
     long first = w.index(grid.kAxis, step.k, grid.nAxis, step.column);
-    int depth = w.isDirect(true, first, 1) ? depthInPlace(worker) : 0;
+    long parity = first | worker.w().stride(grid.kAxis) | step.columns;
+    int depth = w.isDirect(true, parity, 1) ? depthInPlace(worker) : 0;
     if (depth > 0) {
       multiplyInPlace(worker, vectors, first, depth);
     }
-    multiplyCopy(worker, vectors, first, depth);
+    multiplyCopy(worker, vectors, first, depth, terms);
   }
 
   /** The terms that the loops read where they lie. */
@@ -123,13 +132,16 @@ abstract class AcceleratedColumnStream extends Streaming {
     if (rest > 0) {
       // The last strip overlaps the one before, so its sums are made apart.
       long from = first + (step.columns - granule) * across;
-      float[] last = worker.slab.floats(vectors * granule);
-      for (int v = 0; v < vectors; v++) {
-        System.arraycopy(sums, worker.kept.index(v, whole), last, (v + 1) * granule - rest, rest);
+      float[] last = worker.slab.floats((sideRows + vectors) * granule);
+      int at = sideRows * granule;
+      for (int v = -sideRows; v < vectors; v++) {
+        int to = at + (v + 1) * granule - rest;
+        System.arraycopy(sums, worker.kept.index(v, whole), last, to, rest);
       }
-      multiplyStrip(worker, vectors, from, depth, granule, last, 0, granule);
+      multiplyStrip(worker, vectors, from, depth, granule, last, at, granule);
       for (int v = 0; v < vectors; v++) {
-        System.arraycopy(last, (v + 1) * granule - rest, sums, worker.kept.index(v, whole), rest);
+        int to = worker.kept.index(v, whole);
+        System.arraycopy(last, at + (v + 1) * granule - rest, sums, to, rest);
       }
     }
   }
@@ -144,18 +156,18 @@ abstract class AcceleratedColumnStream extends Streaming {
       int at,
       int pitch) {
     Binding w = worker.w().data.binding;
-    long along = w.strides[worker.grid.kAxis] * unit;
+    long along = bytes(w.strides[worker.grid.kAxis]);
     boolean alongN = liesAlongN(worker);
     ColumnProducts loops = loops(worker);
-    int most = RowProducts.MAX_BYTES / (columns * unit) & -PADDING;
+    int most = RowProducts.MAX_BYTES / (int) bytes(columns) & -PADDING;
     for (int k = 0; k < depth; k += most) {
       loops.multiply(
           worker.xBlock.floats(0),
           xAt + k / termsPerWord,
           vectors,
           w.memory,
-          first * unit + k * along,
-          alongN ? along : w.strides[worker.grid.nAxis] * unit,
+          bytes(first) + k * along,
+          alongN ? along : bytes(w.strides[worker.grid.nAxis]),
           Math.min(most, depth - k),
           columns,
           sums,
@@ -164,14 +176,14 @@ abstract class AcceleratedColumnStream extends Streaming {
     }
   }
 
-  /** Takes the rows from {@code from} on through a copy, which is padded to whole granules. */
-  private void multiplyCopy(Worker worker, int vectors, long first, int from) {
+  /** Takes the rows in a range through a copy, which is padded to whole granules. */
+  private void multiplyCopy(Worker worker, int vectors, long first, int from, int to) {
     Step step = worker.step;
     Binding w = worker.w().data.binding;
     int width = Axes.roundUp(step.columns, products.granule());
     int most = Math.max(ROW_GRANULE, CACHED / width & -ROW_GRANULE);
-    for (int k = from; k < step.depth; k += most) {
-      int rows = Math.min(most, step.depth - k);
+    for (int k = from; k < to; k += most) {
+      int rows = Math.min(most, to - k);
       int depth = Axes.roundUp(rows, ROW_GRANULE);
       Object copy = worker.wBlock.array(w.slot.dtype, depth * width);
       Elements.clear(copy, 0, depth * width);
@@ -185,7 +197,7 @@ abstract class AcceleratedColumnStream extends Streaming {
           vectors,
           copy,
           0,
-          (long) width * unit,
+          bytes(width),
           depth,
           width,
           worker.sums.floats(0),

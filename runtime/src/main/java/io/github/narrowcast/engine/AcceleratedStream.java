@@ -22,7 +22,8 @@ abstract class AcceleratedStream extends Streaming {
   /** The bytes of x that one pass keeps in the first-level cache. */
   private static final int X_CACHED = 24576;
 
-  private static final int LONGEST_BLOCK = 256;
+  /** Every stretch of k starts on a multiple of this. */
+  static final int LONGEST_BLOCK = 256;
 
   private final RowProducts products;
   private final RowLayout layout;
@@ -95,14 +96,17 @@ abstract class AcceleratedStream extends Streaming {
   /** Lays out row {@code r} of the step's x, from word {@code at}. */
   abstract void prepare(Worker worker, int r, float[] x, int at);
 
+  /** Reads the side operands that all rows of w share in a step. */
+  void prepareSides(Worker worker) {}
+
   /** Reads the side operands of some rows of w, and returns those that the loops need. */
   float[] sides(Worker worker, long row, int rows) {
     float[] sides = worker.columnNotes.floats(layout.sideWords(worker.step.depth));
     if (layout.group() > 0) {
       readScales(worker, row, rows, sides);
-    }
-    if (layout.zeros()) {
-      worker.w().zero.sampleGroups(row, rows, layout.group(), sides, RowLayout.ZEROS);
+      if (layout.zeros()) {
+        worker.w().zero.sampleGroups(row, rows, layout.group(), sides, RowLayout.ZEROS);
+      }
     }
     return sides;
   }
@@ -129,6 +133,7 @@ abstract class AcceleratedStream extends Streaming {
     for (int r = 0; r < step.rows; r++) {
       prepare(worker, r, x, xAt + r * PITCH);
     }
+    prepareSides(worker);
     Form form = stored(worker, worker.w(), worker.grid.nAxis, true);
     int most = Math.min(rowsPerCall(step, form), keeps ? Kept.MAX_ROWS : MAX_ROWS);
     for (int j = 0; j < step.columns; j += most) {
@@ -145,7 +150,9 @@ abstract class AcceleratedStream extends Streaming {
     int budget =
         form != Form.IN_PLACE ? 2 * CACHED : step.rows > vectors() ? REREAD : RowProducts.MAX_BYTES;
     int fitting =
-        layout.group() == 0 ? MAX_ROWS : RowLayout.MAX_GROUPS * layout.group() / step.depth;
+        layout.group() == 0
+            ? MAX_ROWS
+            : RowLayout.MAX_GROUPS / Math.ceilDiv(step.depth, layout.group());
     return Math.clamp(budget / layout.storage().byteSize(step.depth), 4, fitting) & -4;
   }
 
@@ -199,7 +206,7 @@ abstract class AcceleratedStream extends Streaming {
   /** Returns sides that hold the zero points of some rows of w, if those are needed. */
   static float[] zeroPoints(Worker worker, long row, int rows, boolean needed) {
     float[] zeros = worker.columnNotes.floats(rows);
-    return needed ? worker.w().zeros(Axes.UNIT, 0, worker.grid.nAxis, row, 1, rows, zeros) : zeros;
+    return needed ? worker.w().zeros(worker.grid.nAxis, row, rows, zeros) : zeros;
   }
 
   /** Reads row {@code r} of the step's x as a run, padded with zeros. */

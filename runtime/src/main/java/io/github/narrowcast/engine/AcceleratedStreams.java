@@ -37,10 +37,7 @@ final class AcceleratedStreams {
 
   /** Whether there is a stream for rows of this w that lie along n. */
   boolean takesColumns() {
-    if (plan.sequential) {
-      return false;
-    }
-    return plan.multipliesBytes() ? !w.isNibbles() : FloatColumnStream.takes(plan, w);
+    return columns() != null;
   }
 
   /** That stream, if x has few enough rows. */
@@ -50,16 +47,18 @@ final class AcceleratedStreams {
     if (grid.m > Math.min(most, Math.max(8, grid.k / 2))) {
       return null;
     }
-    return grid.m <= columns().maxRows(grid) ? columns() : null;
+    AcceleratedColumnStream stream = columns();
+    return stream != null && grid.m <= stream.maxRows(grid) ? stream : null;
   }
 
-  private AcceleratedColumnStream columns() {
+  private @Nullable AcceleratedColumnStream columns() {
     AcceleratedColumnStream stream = columns;
-    if (stream == null) {
-      stream =
-          plan.multipliesBytes()
-              ? new ByteColumnStream(accelerator, x, w)
-              : new FloatColumnStream(accelerator, w);
+    if (stream == null && !plan.sequential) {
+      if (!plan.multipliesBytes()) {
+        stream = FloatColumnStream.of(accelerator, plan, w);
+      } else if (!w.isNibbles()) {
+        stream = new ByteColumnStream(accelerator, x, w);
+      }
       columns = stream;
     }
     return stream;
@@ -70,13 +69,14 @@ final class AcceleratedStreams {
    */
   @Nullable Schedule shortRows(Grid grid) {
     if (!plan.multipliesBytes()
-        || !takesColumns()
         || grid.n < ColumnProducts.COLUMN_GRANULE
         || grid.k > Math.max(128, 48 * Math.min(grid.m, 16))) {
       return null;
     }
     AcceleratedColumnStream stream = columns();
-    return stream.transposes(grid) && grid.m <= stream.maxRows(grid) ? stream : null;
+    return stream != null && stream.transposes(grid) && grid.m <= stream.maxRows(grid)
+        ? stream
+        : null;
   }
 
   /** The stream for rows along k, if there is one for this product and depth. */

@@ -65,4 +65,9 @@ final class Axes {
   static int roundUp(int count, int granule) {
     return Math.ceilDiv(count, granule) * granule;
   }
+
+  /** The shorter of two granules, where 0 stands for a whole axis. */
+  static int finer(int a, int b) {
+    return a == 0 || b == 0 ? a + b : Math.min(a, b);
+  }
 }

@@ -23,7 +23,12 @@ final class ByteColumnStream extends AcceleratedColumnStream {
   }
 
   private ByteColumnStream(Accelerator accelerator, RowLayout.Bytes layout) {
-    super(accelerator, layout, Integer.BYTES, /* scales= */ false);
+    super(
+        accelerator.columnProducts(layout),
+        layout.storage(),
+        Integer.BYTES,
+        /* xAt= */ 0,
+        /* sideRows= */ 0);
     this.layout = layout;
   }
 
@@ -43,7 +48,7 @@ final class ByteColumnStream extends AcceleratedColumnStream {
       RUNS.fill(sums, wSums, step.pitch, 0);
     }
 
-    multiply(worker, vectors);
+    multiply(worker, vectors, step.depth);
     if (xHasZero || worker.w().zero.present || layout.lift() != 0) {
       ZeroPoints.removeZeros(worker, worker.kept, 0, step.columns, sums, wSums, -layout.lift());
     }

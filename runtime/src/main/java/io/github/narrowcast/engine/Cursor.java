@@ -1,13 +1,11 @@
 package io.github.narrowcast.engine;
 
-import static io.github.narrowcast.engine.Chosen.RUNS;
-
 import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.spi.Convert;
 
 /** Reads and writes the elements of one buffer as runs, whatever its carrier and strides. */
-final class Cursor {
-  private final Worker worker;
+sealed class Cursor permits SideCursor {
+  final Worker worker;
 
   @SuppressWarnings("NullAway.Init") // Set when the worker joins a call.
   Binding binding;
@@ -33,25 +31,6 @@ final class Cursor {
 
   long index(int rowAxis, long row, int axis, long i) {
     return base + binding.position(rowAxis, row) + binding.position(axis, i);
-  }
-
-  /** How many neighbours along an axis share a value; 0 if they all do, or there is no operand. */
-  int granule(int axis) {
-    return present ? binding.granule(axis) : 0;
-  }
-
-  /** Whether a side operand's values go on into the next row after {@code count} positions. */
-  boolean continues(int rowAxis, int axis, long count) {
-    if (!present) {
-      return true;
-    }
-    int granule = binding.granule(axis);
-    long rowStride = binding.strides[rowAxis];
-    return binding.isLinear(rowAxis)
-        && axis != binding.slot.listedAxis
-        && (granule == 0
-            ? rowStride == 0
-            : count % granule == 0 && rowStride == count / granule * binding.strides[axis]);
   }
 
   /** Whether a loop can start at an element where it lies. */
@@ -132,51 +111,6 @@ final class Cursor {
                   index + converted * stride - binding.start(),
                   binding.slot.name,
                   binding.slot.dtype));
-    }
-  }
-
-  /**
-   * Reads a side operand at {@code count} positions along an axis, {@code step} apart from {@code
-   * from}, which is a multiple of the step. The output has a word to spare.
-   */
-  void sample(
-      int rowAxis, long row, int axis, long from, int step, int count, float[] out, int at) {
-    long first = base + binding.position(rowAxis, row);
-    int granule = binding.granule(axis);
-    if (granule == 0 || count == 1) {
-      RUNS.fill(out, at, count, value(first + binding.position(axis, from)));
-    } else if (axis == binding.slot.listedAxis || granule % step != 0) {
-      for (int i = 0; i < count; i++) {
-        out[at + i] = value(first + binding.position(axis, from + (long) i * step));
-      }
-    } else if (granule == step) {
-      read(first + binding.position(axis, from), binding.strides[axis], count, out, at);
-    } else {
-      int repeats = granule / step;
-      int skipped = (int) (from % granule) / step;
-      int values = (int) Math.ceilDiv((long) skipped + count, repeats);
-      read(first + binding.position(axis, from), binding.strides[axis], values, out, at);
-      for (int i = values - 1, j = count - 1; i >= 0; i--) {
-        float value = out[at + i];
-        for (long start = Math.max((long) i * repeats - skipped, 0); j >= start; j--) {
-          out[at + j] = value;
-        }
-      }
-    }
-  }
-
-  /**
-   * Reads a side operand of w for each group in the worker's stretch of some rows, back to back.
-   */
-  void sampleGroups(long row, int rows, int group, float[] out, int at) {
-    Grid grid = worker.grid;
-    Step step = worker.step;
-    int groups = Math.ceilDiv(step.depth, group);
-    boolean dense = continues(grid.nAxis, grid.kAxis, (long) groups * group);
-    int together = dense ? rows : 1;
-    for (int r = 0; r < rows; r += together) {
-      sample(
-          grid.nAxis, row + r, grid.kAxis, step.k, group, together * groups, out, at + r * groups);
     }
   }
 }

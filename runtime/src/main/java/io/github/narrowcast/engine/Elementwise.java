@@ -95,7 +95,7 @@ class Elementwise implements Schedule {
     } else {
       float[] run = read(worker, row, column, count);
       if (to.scale.present) {
-        to.applySides(grid.mAxis, row, grid.nAxis, column, count, run, 0, true, true);
+        to.scaling.start(grid.mAxis, row, 1, grid.nAxis, column, count).quantize(0, 1, run, 0);
       }
       write(worker, run, row, column, count);
     }

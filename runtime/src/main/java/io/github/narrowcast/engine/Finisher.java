@@ -128,7 +128,7 @@ final class Finisher {
     return run;
   }
 
-  private float[] side(int which, Cursor cursor) {
+  private float[] side(int which, SideCursor cursor) {
     if (!cursor.present) {
       return UNUSED;
     }
@@ -139,7 +139,7 @@ final class Finisher {
     return run;
   }
 
-  private boolean moved(int which, Cursor cursor) {
+  private boolean moved(int which, SideCursor cursor) {
     long source = cursor.index(worker.grid.mAxis, row, Axes.UNIT, 0);
     boolean moved = source != sources[which];
     sources[which] = source;

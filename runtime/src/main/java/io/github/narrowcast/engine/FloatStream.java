@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams rows through an accelerator, which widens them to f32 to meet x. */
 final class FloatStream extends AcceleratedStream {
-  private final boolean splits;
+  private final RowLayout layout;
 
   FloatStream(Accelerator accelerator, RowLayout layout) {
     super(accelerator, layout);
-    splits = layout.splits();
+    this.layout = layout;
   }
 
   /** The layout for w, or null if its values take more than the loops do. */
@@ -22,12 +22,39 @@ final class FloatStream extends AcceleratedStream {
     if (w.format != null) {
       return plan.metric == null && !w.scaledFirst ? new RowLayout.FloatBlocks(w.format) : null;
     }
-    int group = w.rows == null ? 0 : w.rows.group();
-    if (plan.integerSum || !RowLayout.Floats.takes(w.dtype) || (w.decoded && group == 0)) {
+    if (plan.integerSum || !RowLayout.Floats.takes(w.dtype)) {
       return null;
     }
-    return new RowLayout.Floats(
-        w.dtype, plan.metric, group, plan.slot(Slot.zeroOf(w.role)) != null);
+    if (!w.decoded) {
+      return new RowLayout.Floats(w.dtype, plan.metric);
+    }
+    int shared = plan.sharing(w, plan.reducedAxes);
+    int group =
+        shared == 0 ? RowLayout.FLOAT_COUNT : Math.min(Integer.lowestOneBit(shared), LONGEST_BLOCK);
+    boolean scalesTerms = group < 16;
+    if (w.quantized
+        || w.dtype.bits() > Byte.SIZE
+        || (scalesTerms && plan.sharing(w, plan.freeAxes(w)) != 0)) {
+      return null;
+    }
+    boolean zeros = plan.slot(Slot.zeroOf(w.role)) != null;
+    return new RowLayout.Floats(w.dtype, plan.metric, scalesTerms ? 0 : group, scalesTerms, zeros);
+  }
+
+  @Override
+  void prepareSides(Worker worker) {
+    if (!layout.scalesTerms()) {
+      return;
+    }
+    Step step = worker.step;
+    int kAxis = worker.grid.kAxis;
+    float[] sides = worker.columnNotes.floats(layout.sideWords(step.depth));
+    worker.w().sides(Axes.UNIT, 0, kAxis, step.k, step.depth, sides, RowLayout.ZEROS, 0);
+    for (int at = 0; layout.splits() && at <= RowLayout.ZEROS; at += RowLayout.ZEROS) {
+      float[] run = worker.raw.floats(step.depth);
+      System.arraycopy(sides, at, run, 0, step.depth);
+      FloatRuns.deinterleave(run, step.depth, sides, at, RowProducts.PLANE);
+    }
   }
 
   @Override
@@ -40,6 +67,7 @@ final class FloatStream extends AcceleratedStream {
     Step step = worker.step;
     int padded = Axes.roundUp(step.depth, RowProducts.PADDING);
     Operand source = worker.x();
+    boolean splits = layout.splits();
     boolean cosine = worker.frame.plan.isCosine();
     if (splits && !cosine && source.holds(DType.BF16) && source.liesInWords()) {
       float[] pairs = worker.raw.floats(padded / 2);

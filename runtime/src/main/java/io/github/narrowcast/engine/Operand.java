@@ -9,19 +9,18 @@ import io.github.narrowcast.spi.Role;
 /** Reads an input or output as real values, with its zero point and scales. */
 final class Operand {
   final Cursor data;
-  final Cursor zero;
-  final Cursor scale;
-  final Cursor factor;
+  final SideCursor zero;
+  final SideCursor scale;
+  final SideCursor factor;
+  final Scaling scaling = new Scaling(this);
   private final Worker worker;
-  private final Scratch zeros = new Scratch();
-  private final Scratch scales = new Scratch();
 
   Operand(Worker worker, Role role) {
     this.worker = worker;
-    data = worker.newCursor(role);
-    zero = worker.newCursor(Slot.zeroOf(role));
-    scale = worker.newCursor(Slot.scaleOf(role));
-    factor = worker.newCursor(Slot.factorOf(role));
+    data = worker.register(role, new Cursor(worker));
+    zero = worker.register(Slot.zeroOf(role), new SideCursor(worker));
+    scale = worker.register(Slot.scaleOf(role), new SideCursor(worker));
+    factor = worker.register(Slot.factorOf(role), new SideCursor(worker));
   }
 
   Slot slot() {
@@ -92,64 +91,39 @@ final class Operand {
       int at,
       int pitch) {
     Slot slot = slot();
-    boolean scaled = slot.scaledFirst && scale.present;
-    boolean hasSides = zero.present || scaled;
-    if (slot.format == null
-        && (!hasSides || isGroup(axis, count, scaled))
-        && !slot.quantized
-        && isDense(rowAxis, axis, count, pitch)) {
+    boolean hasSides = zero.present || scalesElements();
+    boolean dense = isDense(rowAxis, axis, count, pitch);
+    if (count == 0 || (dense && !hasSides && slot.format == null && !slot.quantized)) {
       data.read(data.index(rowAxis, row, axis, from), stride(axis), rows * count, run, at);
-      if (hasSides) {
-        sampleSides(Axes.UNIT, 0, rowAxis, row, 1, rows, scaled);
-        RUNS.dequantize(run, at, rows * count, zeros.floats(0), scales.floats(0), count, 0);
-      }
       return;
     }
-    int together =
-        rows > 1 && joins(rowAxis, axis, from, count, pitch)
-            ? Math.max(1, Elementwise.PIECE / count)
-            : 1;
-    for (int r = 0; r < rows; r += together) {
-      readRun(
-          rowAxis, row + r, axis, from, Math.min(together, rows - r) * count, run, at + r * pitch);
+    if (hasSides) {
+      scaling.start(rowAxis, row, rows, axis, from, count);
     }
-  }
-
-  /** A row of whole vectors that shares its sides is a group like any other. */
-  private boolean isGroup(int axis, int count, boolean scaled) {
-    return count % 16 == 0 && zero.granule(axis) == 0 && (!scaled || scale.granule(axis) == 0);
-  }
-
-  /** Whether reading past the end of a row, with its blocks and side operands, reads the next. */
-  private boolean joins(int rowAxis, int axis, long from, int count, int pitch) {
-    Slot slot = slot();
     int block = slot.quantized ? Ggml.BLOCK : slot.storage.blockLength();
-    return count > 0
-        && isDense(rowAxis, axis, count, pitch)
-        && from == 0
-        && count % block == 0
-        && zero.continues(rowAxis, axis, count)
-        && (!slot.scaledFirst || scale.continues(rowAxis, axis, count));
+    boolean joins = rows > 1 && dense && count % block == 0 && (!hasSides || scaling.joins());
+    int most = joins ? Math.max(1, Elementwise.PIECE / count) : 1;
+    for (int r = 0; r < rows; r += most) {
+      int together = Math.min(most, rows - r);
+      readRun(
+          data.index(rowAxis, row + r, axis, from), axis, together * count, run, at + r * pitch);
+      if (hasSides) {
+        scaling.dequantize(r, together, run, at + r * pitch);
+      }
+    }
   }
 
-  private void readRun(int rowAxis, long row, int axis, long from, int count, float[] run, int at) {
+  private void readRun(long index, int axis, int count, float[] run, int at) {
     Slot slot = slot();
-    boolean scaled = slot.scaledFirst && scale.present;
-    long index = data.index(rowAxis, row, axis, from);
-    if (slot.quantized && count % Ggml.BLOCK == 0 && data.isRun(axis)) {
-      worker.groups.roundToQ8(data.run(), (int) index, count, run, at);
-      return;
-    }
-    if (slot.format == null) {
-      data.read(index, stride(axis), count, run, at);
-    } else {
+    if (slot.format != null) {
       dequantize(slot.format, index, stride(axis), count, run, at);
-    }
-    if (zero.present || scaled) {
-      applySides(rowAxis, row, axis, from, count, run, at, scaled, false);
-    }
-    if (slot.quantized) {
-      worker.groups.roundToQ8(run, at, count);
+    } else if (slot.quantized && count % Ggml.BLOCK == 0 && data.isRun(axis)) {
+      worker.groups.roundToQ8(data.run(), (int) index, count, run, at);
+    } else {
+      data.read(index, stride(axis), count, run, at);
+      if (slot.quantized) {
+        worker.groups.roundToQ8(run, at, count);
+      }
     }
   }
 
@@ -168,53 +142,71 @@ final class Operand {
     }
   }
 
-  /** Turns stored values into real ones, or with {@code inverse} real ones into those to store. */
-  void applySides(
+  /** Whether there are scales that apply to each element, and not to a sum. */
+  private boolean scalesElements() {
+    return scale.present && (slot().scaledFirst || slot().written);
+  }
+
+  /** How many neighbours along an axis share those and their zero point; 0 if they all do. */
+  int granule(int axis) {
+    return Axes.finer(zero.granule(axis), scalesElements() ? scale.granule(axis) : 0);
+  }
+
+  /** Samples the zero point, which is 0 if there is none. */
+  void zeros(
+      int rowAxis,
+      long row,
+      int rows,
+      int axis,
+      long from,
+      int step,
+      int count,
+      float[] out,
+      int at) {
+    if (zero.present) {
+      zero.sample(rowAxis, row, rows, axis, from, step, count, out, at);
+    } else {
+      RUNS.fill(out, at, rows * count, 0);
+    }
+  }
+
+  /** Likewise for neighbours along an axis. */
+  float[] zeros(int axis, long from, int count, float[] out) {
+    zeros(Axes.UNIT, 0, 1, axis, from, 1, count, out, 0);
+    return out;
+  }
+
+  /** Samples the scale of elements, which is 1 if there is none. */
+  void elementScales(
+      int rowAxis,
+      long row,
+      int rows,
+      int axis,
+      long from,
+      int step,
+      int count,
+      float[] out,
+      int at) {
+    if (scalesElements()) {
+      scale.sample(rowAxis, row, rows, axis, from, step, count, out, at);
+      withFactor(out, at, rows * count);
+    } else {
+      RUNS.fill(out, at, rows * count, 1);
+    }
+  }
+
+  /** Samples both for neighbours along an axis, with a vector to spare after each. */
+  void sides(
       int rowAxis,
       long row,
       int axis,
       long from,
       int count,
-      float[] run,
-      int at,
-      boolean scaled,
-      boolean inverse) {
-    int zeroStep = zero.granule(axis);
-    int scaleStep = scaled ? scale.granule(axis) : 0;
-    int step =
-        zeroStep == 0 || scaleStep == 0 ? zeroStep + scaleStep : Math.min(zeroStep, scaleStep);
-    int skipped = step <= 1 ? 0 : (int) (from % step);
-    step = step == 0 ? count : step;
-    int values = (int) Math.ceilDiv((long) skipped + count, step);
-    sampleSides(rowAxis, row, axis, from - skipped, step, values, scaled);
-    float[] zeroRun = zeros.floats(0);
-    float[] scaleRun = scales.floats(0);
-    if (inverse) {
-      boolean rounds = zero.present;
-      RUNS.quantize(run, at, count, zeroRun, scaleRun, step, skipped, rounds);
-    } else {
-      RUNS.dequantize(run, at, count, zeroRun, scaleRun, step, skipped);
-    }
-  }
-
-  private void sampleSides(
-      int rowAxis, long row, int axis, long from, int step, int count, boolean scaled) {
-    zeros(rowAxis, row, axis, from, step, count, zeros.floats(count));
-    if (scaled) {
-      scales(rowAxis, row, axis, from, step, count, scales.floats(count), 0);
-    } else {
-      RUNS.fill(scales.floats(count), 0, count, 1);
-    }
-  }
-
-  /** Samples the zero point, which is 0 if there is none. */
-  float[] zeros(int rowAxis, long row, int axis, long from, int step, int count, float[] out) {
-    if (zero.present) {
-      zero.sample(rowAxis, row, axis, from, step, count, out, 0);
-    } else {
-      RUNS.fill(out, 0, count, 0);
-    }
-    return out;
+      float[] out,
+      int zerosAt,
+      int scalesAt) {
+    zeros(rowAxis, row, 1, axis, from, 1, count, out, zerosAt);
+    elementScales(rowAxis, row, 1, axis, from, 1, count, out, scalesAt);
   }
 
   /** The zero point of one row, where it does not vary along the row. */
@@ -229,10 +221,11 @@ final class Operand {
     return withFactor(out, at, count);
   }
 
-  /** Likewise for w, as {@link Cursor#sampleGroups} does. */
+  /** Samples the scales of w's elements, as {@link SideCursor#sampleGroups} does. */
   void groupScales(long row, int rows, int group, float[] out) {
-    scale.sampleGroups(row, rows, group, out, 0);
-    withFactor(out, 0, rows * Math.ceilDiv(worker.step.depth, group));
+    Step step = worker.step;
+    int groups = Math.ceilDiv(step.depth, group);
+    elementScales(worker.grid.nAxis, row, rows, worker.grid.kAxis, step.k, group, groups, out, 0);
   }
 
   private float[] withFactor(float[] out, int at, int count) {

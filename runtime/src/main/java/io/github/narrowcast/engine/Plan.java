@@ -125,6 +125,23 @@ final class Plan implements Kernel {
         && slot.dtype.isExactIn(DType.BF16);
   }
 
+  /**
+   * How many neighbours along some axes share the zero point and scale of an input's elements: 0 if
+   * all do, and otherwise 1 unless the one axis has blocks.
+   */
+  int sharing(Slot input, int axes) {
+    int zeros = sharingSide(slot(Slot.zeroOf(input.role)), axes);
+    return Axes.finer(
+        zeros, input.scaledFirst ? sharingSide(slot(Slot.scaleOf(input.role)), axes) : 0);
+  }
+
+  private static int sharingSide(@Nullable Slot side, int axes) {
+    if (side == null || (side.axisMask & axes) == 0) {
+      return 0;
+    }
+    return side.blockAxis != Axes.ABSENT && axes == 1 << side.blockAxis ? side.block : 1;
+  }
+
   Slot partner(Slot input) {
     return input == a ? b : a;
   }

@@ -148,7 +148,7 @@ final class Quantizer extends Elementwise {
       int count = Math.min(PIECE, columns - i);
       float[] run = kept ? worker.sums.floats(0) : read(worker, row, column + i, count);
       RUNS.quantize(
-          run, 0, count, worker.columnNotes.floats(0), scales, step, 0, worker.y.zero.present);
+          run, 0, count, worker.columnNotes.floats(0), scales, 0, step, 0, worker.y.zero.present);
       for (int g = 0; blanks && g * step < count; g++) {
         if (!(scales[g] != 0 && Float.isFinite(scales[g]))) {
           Arrays.fill(run, g * step, Math.min(count, (g + 1) * step), 0);

@@ -38,6 +38,14 @@ class Runs {
     }
   }
 
+  /** Gives word {@code i} of {@code count} the value at {@code from + (skipped + i) / repeats}. */
+  void repeat(float[] values, int from, int repeats, int skipped, int count, float[] out, int at) {
+    for (int i = 0, length = repeats - skipped; i < count; i += length, length = repeats) {
+      length = Math.min(length, count - i);
+      fill(out, at + i, length, values[from++]);
+    }
+  }
+
   /** Multiplies or divides by one number. */
   void rescale(float[] run, int at, int count, float factor, boolean divides) {
     for (int i = at; i < at + count; i++) {
@@ -105,14 +113,21 @@ class Runs {
   }
 
   /**
-   * Computes {@code (v - zero) * scale}. Element {@code i} is in group {@code (skipped + i) /
-   * step}.
+   * Computes {@code (v - zero) * scale}. Element {@code i} is in group {@code first + (skipped + i)
+   * / step}.
    */
   void dequantize(
-      float[] run, int at, int count, float[] zeros, float[] scales, int step, int skipped) {
+      float[] run,
+      int at,
+      int count,
+      float[] zeros,
+      float[] scales,
+      int first,
+      int step,
+      int skipped) {
     for (int i = 0, g = 0; i < count; g++) {
       for (long end = Math.min(count, (g + 1L) * step - skipped); i < end; i++) {
-        run[at + i] = (run[at + i] - zeros[g]) * scales[g];
+        run[at + i] = (run[at + i] - zeros[first + g]) * scales[first + g];
       }
     }
   }
@@ -124,13 +139,14 @@ class Runs {
       int count,
       float[] zeros,
       float[] scales,
+      int first,
       int step,
       int skipped,
       boolean rounds) {
     for (int i = 0, g = 0; i < count; g++) {
       for (long end = Math.min(count, (g + 1L) * step - skipped); i < end; i++) {
-        float value = run[at + i] / scales[g];
-        run[at + i] = rounds ? (float) Math.rint(value) + zeros[g] : value;
+        float value = run[at + i] / scales[first + g];
+        run[at + i] = rounds ? (float) Math.rint(value) + zeros[first + g] : value;
       }
     }
   }

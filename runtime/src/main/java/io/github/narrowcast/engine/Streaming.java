@@ -52,7 +52,7 @@ abstract class Streaming implements Schedule {
     Step step = worker.step;
     step.locate(row, rows, column, (int) columns, pitch((int) columns));
     int words = rows * step.pitch * (plan.isCosine() ? 3 : 1);
-    float[] sums = worker.sums.floats(words + step.pitch); // A schedule may use one more row.
+    float[] sums = worker.sums.floats(words + 2 * step.pitch); // A schedule may use two more rows.
     step.depth = (int) Math.min(depth(grid), grid.k);
     int at = sumsStart(worker, sums);
     RUNS.fill(sums, at, words, 0);

@@ -66,6 +66,18 @@ final class VectorRuns extends Runs {
   }
 
   @Override
+  void repeat(float[] values, int from, int repeats, int skipped, int count, float[] out, int at) {
+    if (skipped > 0 || repeats > LANES) {
+      super.repeat(values, from, repeats, skipped, count, out, at);
+      return;
+    }
+    // Each store overwrites the end of the one before.
+    for (int v = 0, end = Math.ceilDiv(count, repeats); v < end; v++, at += repeats) {
+      FloatVector.broadcast(FLOATS, values[from + v]).intoArray(out, at);
+    }
+  }
+
+  @Override
   void copy(float[] from, int at, int pitch, int rows, int width, float[] to, int toAt) {
     if (width % LANES != 0) {
       super.copy(from, at, pitch, rows, width, to, toAt);
@@ -163,16 +175,23 @@ final class VectorRuns extends Runs {
 
   @Override
   void dequantize(
-      float[] run, int at, int count, float[] zeros, float[] scales, int step, int skipped) {
+      float[] run,
+      int at,
+      int count,
+      float[] zeros,
+      float[] scales,
+      int first,
+      int step,
+      int skipped) {
     if (step == 1) {
       for (int i = 0; i < count; i += LANES) {
         FloatVector.fromArray(FLOATS, run, at + i)
-            .sub(FloatVector.fromArray(FLOATS, zeros, i))
-            .mul(FloatVector.fromArray(FLOATS, scales, i))
+            .sub(FloatVector.fromArray(FLOATS, zeros, first + i))
+            .mul(FloatVector.fromArray(FLOATS, scales, first + i))
             .intoArray(run, at + i);
       }
     } else if (fitsGroups(count, step, skipped)) {
-      for (int i = 0, g = 0, left = step - skipped; i < count; i += LANES, left -= LANES) {
+      for (int i = 0, g = first, left = step - skipped; i < count; i += LANES, left -= LANES) {
         g += left > 0 ? 0 : 1;
         left = left > 0 ? left : step;
         FloatVector.fromArray(FLOATS, run, at + i)
@@ -181,7 +200,7 @@ final class VectorRuns extends Runs {
             .intoArray(run, at + i);
       }
     } else {
-      super.dequantize(run, at, count, zeros, scales, step, skipped);
+      super.dequantize(run, at, count, zeros, scales, first, step, skipped);
     }
   }
 
@@ -192,6 +211,7 @@ final class VectorRuns extends Runs {
       int count,
       float[] zeros,
       float[] scales,
+      int first,
       int step,
       int skipped,
       boolean rounds) {
@@ -202,19 +222,19 @@ final class VectorRuns extends Runs {
       for (int i = 0; i < count; i += LANES) {
         FloatVector value =
             FloatVector.fromArray(FLOATS, run, at + i)
-                .div(FloatVector.fromArray(FLOATS, scales, i));
-        FloatVector zero = FloatVector.fromArray(FLOATS, zeros, i);
+                .div(FloatVector.fromArray(FLOATS, scales, first + i));
+        FloatVector zero = FloatVector.fromArray(FLOATS, zeros, first + i);
         value.add(up).add(down).sub(zero.mul(-1).add(0f)).intoArray(run, at + i);
       }
     } else if (fitsGroups(count, step, skipped)) {
-      for (int i = 0, g = 0, left = step - skipped; i < count; i += LANES, left -= LANES) {
+      for (int i = 0, g = first, left = step - skipped; i < count; i += LANES, left -= LANES) {
         g += left > 0 ? 0 : 1;
         left = left > 0 ? left : step;
         FloatVector value = FloatVector.fromArray(FLOATS, run, at + i).div(scales[g]);
         value.add(up).add(down).sub(0 - zeros[g]).intoArray(run, at + i);
       }
     } else {
-      super.quantize(run, at, count, zeros, scales, step, skipped, rounds);
+      super.quantize(run, at, count, zeros, scales, first, step, skipped, rounds);
     }
   }
 

@@ -37,6 +37,9 @@ final class Worker implements AutoCloseable {
   /** Stored elements on their way to or from a loop that cannot reach them where they lie. */
   final Scratch staging = new Scratch();
 
+  /** The values of a side operand on their way to being repeated. */
+  final Scratch samples = new Scratch();
+
   /** What a schedule keeps for each row of a task, and for each column. */
   final Scratch rowNotes = new Scratch();
 
@@ -59,7 +62,7 @@ final class Worker implements AutoCloseable {
   final Operand a = new Operand(this, Role.A);
   final Operand b = new Operand(this, Role.B);
   final Operand y = new Operand(this, Role.Y);
-  final Cursor bias = newCursor(Role.BIAS);
+  final SideCursor bias = register(Role.BIAS, new SideCursor(this));
 
   @SuppressWarnings("NullAway.Init") // Set by open.
   Frame frame;
@@ -90,8 +93,8 @@ final class Worker implements AutoCloseable {
     return worker;
   }
 
-  Cursor newCursor(Role role) {
-    Cursor cursor = new Cursor(this);
+  /** Makes a cursor the one for a role. */
+  <C extends Cursor> C register(Role role, C cursor) {
     cursors[Plan.index(role)] = cursor;
     return cursor;
   }

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * sums[at + v * pitch + j] += sum over k of x[v][k] * (element j of the row at start + k * stride)
  * </pre>
  *
- * <p>The layout is a {@link RowLayout.Bytes} of 8 bits, or a {@link RowLayout.Floats} of 8 or more
- * with neither a metric nor scales. No vector is split. A float sum is one chain of fused
- * multiply-adds, in the order of k. Nothing outside the rows is read.
+ * <p>The layout is a {@link RowLayout.Bytes} of 8 bits, or a {@link RowLayout.Floats} with neither
+ * a metric nor scales. No vector is split. A float sum is one chain of fused multiply-adds, in the
+ * order of k. Nothing outside the rows is read.
  */
 public interface ColumnProducts {
   /** A call's rows are a multiple of this many. */
@@ -34,7 +34,7 @@ public interface ColumnProducts {
   /** The words between two vectors. */
   int PITCH = MAX_WORDS + 16;
 
-  /** How far before the first vector {@link #scaled} products have a scale for each row. */
+  /** How far before the first vector {@link #scaledRows} have a scale for each row. */
   int SCALES_BEFORE = PITCH;
 
   /** Likewise for zero points. */
@@ -62,9 +62,15 @@ public interface ColumnProducts {
 
   /**
    * {@return for floats, the same products of {@code (element - zero) * scale} rounded to f32; or
-   * null} Only integers have zero points.
+   * null} Each row has one scale, and if it holds integers one zero point.
    */
-  @Nullable ColumnProducts scaled();
+  @Nullable ColumnProducts scaledRows();
+
+  /**
+   * {@return likewise with a scale and a zero point for each column} They lie as sums would, one
+   * and two pitches before the first.
+   */
+  @Nullable ColumnProducts scaledColumns();
 
   /**
    * Runs the products, on at most {@link RowProducts#MAX_BYTES} of rows.

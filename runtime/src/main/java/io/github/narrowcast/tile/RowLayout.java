@@ -24,7 +24,7 @@ public sealed interface RowLayout {
   int MAX_GROUPS = 4096;
 
   /** Where the zero points start in the sides, and half the length of those. */
-  int ZEROS = MAX_GROUPS + 64;
+  int ZEROS = RowProducts.PITCH;
 
   /**
    * {@return the words that the sides of a call need} Against a format they are room for the loop's
@@ -35,15 +35,23 @@ public sealed interface RowLayout {
   default int sideWords(int count) {
     return storage() instanceof Format
         ? RowProducts.MAX_VECTORS * count + 16
-        : group() > 0 ? 2 * ZEROS : 0;
+        : group() > 0 || scalesTerms() ? 2 * ZEROS : 0;
   }
 
   /**
    * {@return the elements under one separate scale, or 0} The sides of a call hold a float scale
-   * for each group of each row, back to back.
+   * for each group of each row, back to back; the last group of a row may be short.
    */
   default int group() {
     return 0;
+  }
+
+  /**
+   * {@return whether all rows share their scales, one for each element} The sides of a call hold
+   * them as a vector would.
+   */
+  default boolean scalesTerms() {
+    return false;
   }
 
   /** {@return whether the sides also hold a float zero point, {@link #ZEROS} past each scale} */
@@ -128,18 +136,28 @@ public sealed interface RowLayout {
    *
    * @param storage F32, a 16-bit float, or a dtype of 4 or 8 bits
    * @param metric null for products; a cosine also sums the squares of each row
-   * @param group 0 without scales; or with at most 8 bits, 16 or 32
-   * @param zeros whether groups have zero points
+   * @param group 0; or with at most 8 bits, a power of two from 16
+   * @param scalesTerms whether there are scales all the same, for at most 8 bits without groups
+   * @param zeros whether scales come with zero points
    */
-  record Floats(DType storage, @Nullable Metric metric, int group, boolean zeros)
+  record Floats(
+      DType storage, @Nullable Metric metric, int group, boolean scalesTerms, boolean zeros)
       implements RowLayout {
     /** Refuses a layout that has no loop. */
     public Floats {
       require(takes(storage), "storage", storage);
+      require(!scalesTerms || (group == 0 && storage.bits() <= 8), "scalesTerms", true);
       require(
-          group == 0 ? !zeros : storage.bits() <= 8 && (group == 16 || group == 32),
+          group == 0
+              ? !zeros || scalesTerms
+              : storage.bits() <= 8 && group >= 16 && Integer.bitCount(group) == 1,
           "group",
           group);
+    }
+
+    /** A layout without scales. */
+    public Floats(DType storage, @Nullable Metric metric) {
+      this(storage, metric, 0, /* scalesTerms= */ false, /* zeros= */ false);
     }
 
     @Override

@@ -18,6 +18,7 @@ import io.github.narrowcast.spi.RowJob;
 import io.github.narrowcast.spi.Trait;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,8 +116,8 @@ final class ProductPlanner {
         && !product.scalesBeforeSum(w)) {
       return new LoopPlan.BlockRows(format, memories);
     }
-    if (plain && hasGroups(w)) {
-      int group = w.scales().getFirst().block() % 32 == 0 ? 32 : 16;
+    int group = plain ? group(w) : 0;
+    if (group > 0) {
       return new LoopPlan.GroupRows(
           new Source(buffer.dtype(), memories, w.zeroPoint() != null), group);
     }
@@ -127,16 +128,24 @@ final class ProductPlanner {
     return new LoopPlan.Rows(sum(xs, source(w, memories)), paired, runOfX, isDecoded(w));
   }
 
-  /** Whether an input's scales and zero points change only every 16 terms of the sum. */
-  private boolean hasGroups(Input input) {
-    if (!product.scalesBeforeSum(input) || reduced.length() != 1 || bits(input) > 8) {
-      return false;
+  /** The terms of a float sum that share a code's scale and zero point: 32, 16, or else 0. */
+  private int group(Input input) {
+    if (integers
+        || !isDecoded(input)
+        || !(input.buffer().storage() instanceof DType)
+        || reduced.length() != 1
+        || bits(input) > 8) {
+      return 0;
     }
-    Side scale = input.scales().getFirst();
-    Side zero = input.zeroPoint();
-    return scale.block() % 16 == 0
-        && scale.buffer().axes().endsWith(reduced)
-        && (zero == null || !zero.variesAlong(reduced) || zero.block() == scale.block());
+    int group = 32;
+    for (Side side :
+        Stream.concat(input.scales().stream(), Stream.ofNullable(input.zeroPoint())).toList()) {
+      if (side.variesAlong(reduced)) {
+        int block = side.buffer().axes().endsWith(reduced) ? side.block() : 1;
+        group = Math.min(group, Integer.lowestOneBit(block));
+      }
+    }
+    return group < 16 ? 0 : group;
   }
 
   private boolean canStream(Input input, Input partner) {

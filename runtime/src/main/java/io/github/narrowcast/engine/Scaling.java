@@ -1,0 +1,103 @@
+package io.github.narrowcast.engine;
+
+import static io.github.narrowcast.engine.Chosen.RUNS;
+
+/**
+ * Applies an operand's zero points and scales to the rows of a rectangle, in order. Their values
+ * are read once for all the rows that share them, and for many short rows at a time.
+ */
+final class Scaling {
+  private final Operand operand;
+  private final Scratch zeros = new Scratch();
+  private final Scratch scales = new Scratch();
+
+  private int rowAxis;
+  private long row;
+  private int rows;
+  private int axis;
+  private long from;
+  private int count;
+
+  /** The elements of a row under one pair of values, and those of the first that precede it. */
+  private int step;
+
+  private int skipped;
+
+  /** The pairs for a row. */
+  private int values;
+
+  /** The rows that share their values; 0 if all do. */
+  private int shared;
+
+  /** The rows whose values have been read. */
+  private int firstRead;
+
+  private int endRead;
+
+  Scaling(Operand operand) {
+    this.operand = operand;
+  }
+
+  /** Moves to {@code count} elements of each of some rows. */
+  Scaling start(int rowAxis, long row, int rows, int axis, long from, int count) {
+    this.rowAxis = rowAxis;
+    this.row = row;
+    this.rows = rows;
+    this.axis = axis;
+    this.from = from;
+    this.count = count;
+    int along = operand.granule(axis);
+    shared = operand.granule(rowAxis);
+    skipped = along <= 1 ? 0 : (int) (from % along);
+    step = along > 0 ? along : shared == 0 ? Integer.MAX_VALUE : count;
+    values = (int) Math.ceilDiv((long) skipped + count, step);
+    endRead = 0;
+    return this;
+  }
+
+  /** Whether rows that lie back to back can be taken as one run, of at most a piece. */
+  boolean joins() {
+    return step == Integer.MAX_VALUE
+        || (shared == 1 && skipped == 0 && count % step == 0 && (step == 1 || step % 16 == 0));
+  }
+
+  /** Turns the stored values of some rows, from {@code r} on, into real ones. */
+  void dequantize(int r, int together, float[] run, int at) {
+    int first = find(r, together);
+    RUNS.dequantize(
+        run, at, together * count, zeros.floats(0), scales.floats(0), first, step, skipped);
+  }
+
+  /** Turns real values into those to store. */
+  void quantize(int r, int together, float[] run, int at) {
+    int first = find(r, together);
+    boolean rounds = operand.zero.present;
+    RUNS.quantize(
+        run, at, together * count, zeros.floats(0), scales.floats(0), first, step, skipped, rounds);
+  }
+
+  /** Returns where the values of some rows start, once they are read. */
+  private int find(int r, int together) {
+    if (r + together > endRead) {
+      int distinct =
+          shared == 1 ? Math.min(rows - r, Math.max(together, Elementwise.PIECE / values)) : 1;
+      firstRead = r;
+      endRead =
+          switch (shared) {
+            case 0 -> rows;
+            case 1 -> r + distinct;
+            default -> (int) Math.min(rows, r + shared - (row + r) % shared);
+          };
+      read(row + r, distinct);
+    }
+    return shared == 1 ? (r - firstRead) * values : 0;
+  }
+
+  private void read(long first, int distinct) {
+    long start = from - skipped;
+    int length = distinct * values;
+    operand.zeros(rowAxis, first, distinct, axis, start, step, values, zeros.floats(length), 0);
+    operand.elementScales(
+        rowAxis, first, distinct, axis, start, step, values, scales.floats(length), 0);
+  }
+}

@@ -29,6 +29,9 @@ final class Grid {
   long k;
   int batchAxes;
 
+  /** Whether both inputs have n. */
+  boolean isPaired;
+
   /** Outer axes that one task loops over. */
   int loopAxes;
 
@@ -88,8 +91,30 @@ final class Grid {
     w = swap ? plan.a : plan.b;
     mAxis = swap ? bAxis : aAxis;
     nAxis = swap ? aAxis : bAxis;
+    isPaired = plan.isPaired();
+    if (!isPaired && frame.packedPanels() == null) {
+      considerPairing(merge(freeAxis(plan.batchAxes), plan.batchAxes, false));
+    }
     batchAxes = longAxes(plan.y.axisMask) & ~(1 << mAxis | 1 << nAxis);
     loopAxes = longAxes(plan.reducedAxes) & ~(1 << kAxis);
+  }
+
+  /**
+   * Makes a batch axis n if the inputs lie along it, as channels do in a depthwise convolution.
+   * Large products are better off gathering their operands.
+   */
+  private void considerPairing(int batchAxis) {
+    double rows = (double) sizes[mAxis];
+    double columns = (double) sizes[nAxis];
+    double depth = (double) sizes[kAxis];
+    double gathered = rows * columns + (rows + columns) * depth;
+    if (sizes[batchAxis] >= Schedules.SHORT
+        && rows * columns * depth < 1024 + 4 * gathered
+        && PairedColumnStream.takes(frame, batchAxis)) {
+      isPaired = true;
+      mAxis = Axes.UNIT;
+      nAxis = batchAxis;
+    }
   }
 
   /**

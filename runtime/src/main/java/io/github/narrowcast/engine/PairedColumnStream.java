@@ -1,5 +1,7 @@
 package io.github.narrowcast.engine;
 
+import io.github.narrowcast.spi.Spi;
+
 /**
  * Streams two inputs that both lie along n, where each column of one meets that of the other. Terms
  * are added in order, and small integers are summed in floats, which is exact.
@@ -9,17 +11,18 @@ final class PairedColumnStream extends Streaming {
 
   private PairedColumnStream() {}
 
-  /** Whether it suits a paired product. */
-  static boolean takes(Frame frame) {
+  /** Whether it suits a product with this axis of both inputs as n. */
+  static boolean takes(Frame frame, int axis) {
     Plan plan = frame.plan;
-    return plan.metric == null
-        && frame.grid.n >= 4
-        && liesAlongN(frame, plan.a)
-        && liesAlongN(frame, plan.b);
+    return Spi.VECTORS
+        && plan.metric == null
+        && frame.grid.sizes[axis] >= 4
+        && liesAlong(frame, plan.a, axis)
+        && liesAlong(frame, plan.b, axis);
   }
 
-  private static boolean liesAlongN(Frame frame, Slot input) {
-    return frame.binding(input.role).strides[frame.grid.nAxis] == 1
+  private static boolean liesAlong(Frame frame, Slot input, int axis) {
+    return frame.binding(input.role).strides[axis] == 1
         && input.format == null
         && !input.quantized
         && !input.listed

@@ -43,8 +43,8 @@ final class Schedules {
     if (Axes.volume(grid.sizes, plan.reducedAxes) == 0) {
       return RowStream.INSTANCE;
     }
-    if (plan.isPaired()) {
-      boolean alongN = Spi.VECTORS && PairedColumnStream.takes(frame);
+    if (grid.isPaired) {
+      boolean alongN = PairedColumnStream.takes(frame, grid.nAxis);
       return alongN ? PairedColumnStream.INSTANCE : RowStream.INSTANCE;
     }
     PackedPanels packed = frame.packedPanels();

@@ -53,6 +53,8 @@ final class ProductDrawer {
           new Subscripts("km", "nk", "nm"),
           new Subscripts("nk", "nk", "n"),
           new Subscripts("pmk", "nk", "pmn"),
+          new Subscripts("mkb", "kb", "mb"),
+          new Subscripts("mkb", "nkb", "mnb"),
           new Subscripts("bmk", "bnk", "bmn"));
 
   private final Dice dice;

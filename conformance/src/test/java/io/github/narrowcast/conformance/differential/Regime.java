@@ -25,7 +25,9 @@ enum Regime {
   /** Sums that a stream takes in several steps. */
   DEEP(1, 4, 16, 70, 4097, 8500),
   /** A few rows of whole registers of codes, which some loops insist on. */
-  ALIGNED(1, 7, 16, 70, 128, 511);
+  ALIGNED(1, 7, 16, 70, 128, 511),
+  /** Small products along a long batch axis b. */
+  CHANNELS(1, 6, 1, 5, 1, 40);
 
   private final int mLow;
   private final int mHigh;
@@ -72,6 +74,9 @@ enum Regime {
     share(shape, 'm', 'p', longer * extent(mLow, mHigh, dice));
     share(shape, 'n', 'q', longer * extent(nLow, nHigh, dice));
     share(shape, 'k', 'j', extent(kLow, kHigh, dice) & (this == ALIGNED ? -128 : -1));
+    if (this == CHANNELS) {
+      shape.computeIfPresent('b', (_, _) -> dice.between(16, 70));
+    }
     if (this == EMPTY && !axes.isEmpty()) {
       shape.put(axes.charAt(dice.nextInt(axes.length())), 0);
     }

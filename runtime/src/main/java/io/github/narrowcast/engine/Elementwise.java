@@ -62,70 +62,85 @@ class Elementwise implements Schedule {
   private static void convert(Worker worker, long row, int rows, long column, long columns) {
     Operand from = worker.a;
     Operand to = worker.y;
-    boolean isCast =
-        from.slot().format == null
-            && to.slot().format == null
-            && !from.scale.present
-            && !to.scale.present;
-    for (long r = row; r < row + rows; r++) {
-      if (isCast) {
+    boolean hasScales = from.scale.present || to.scale.present;
+    if (!hasScales && from.slot().format == null && to.slot().format == null) {
+      for (long r = row; r < row + rows; r++) {
         cast(worker, r, column, (int) columns);
-      } else if (!underOneScale(worker, r, column, (int) columns)) {
+      }
+    } else if (!inOnePass(worker, row, rows, column, (int) columns)) {
+      // Rows that are taken together share the reading of their scales.
+      int most = hasScales ? Math.clamp(2L * PIECE / columns, 2, 128) : 1;
+      for (int r = 0; r < rows; r += most) {
         for (long i = column; i < column + columns; i += PIECE) {
-          throughRun(worker, r, i, (int) Math.min(PIECE, column + columns - i));
+          int count = (int) Math.min(PIECE, column + columns - i);
+          if (hasScales || !skipsRun(worker, row + r, i, count)) {
+            throughRun(worker, row + r, Math.min(most, rows - r), i, count);
+          }
         }
       }
     }
   }
 
-  /** A block format needs no run if the other operand is one. */
-  private static void throughRun(Worker worker, long row, long column, int count) {
+  /** Converts a block format without a run, if the other operand is one. */
+  private static boolean skipsRun(Worker worker, long row, long column, int count) {
     Grid grid = worker.grid;
     Operand from = worker.a;
     Operand to = worker.y;
-    if (to.slot().format != null && !to.scale.present && from.isRun(grid.nAxis)) {
+    if (to.slot().format != null && from.isRun(grid.nAxis)) {
       int at = (int) from.data.index(grid.mAxis, row, grid.nAxis, column);
       writeBlocks(worker, to.slot().format, from.data.run(), at, row, column, count);
-    } else if (from.slot().format != null
-        && !from.scale.present
-        && to.slot().writer == null
-        && to.isRun(grid.nAxis)) {
+    } else if (from.slot().format != null && to.slot().writer == null && to.isRun(grid.nAxis)) {
       int at = (int) to.data.index(grid.mAxis, row, grid.nAxis, column);
       from.read(grid.mAxis, row, 1, grid.nAxis, column, count, to.data.run(), at, count);
     } else {
-      float[] run = read(worker, row, column, count);
-      if (to.scale.present) {
-        to.scaling.start(grid.mAxis, row, 1, grid.nAxis, column, count).quantize(0, 1, run, 0);
+      return false;
+    }
+    return true;
+  }
+
+  private static void throughRun(Worker worker, long row, int rows, long column, int count) {
+    Grid grid = worker.grid;
+    Operand to = worker.y;
+    int pitch = Axes.roundUp(count, 16);
+    float[] run = worker.sums.floats(rows * pitch);
+    worker.a.read(grid.mAxis, row, rows, grid.nAxis, column, count, run, 0, pitch);
+    if (to.scale.present) {
+      to.scaling.start(grid.mAxis, row, rows, grid.nAxis, column, count);
+      for (int r = 0; r < rows; r++) {
+        to.scaling.quantize(r, run, r * pitch);
       }
-      write(worker, run, row, column, count);
+    }
+    int together = to.isDense(grid.mAxis, grid.nAxis, count, pitch) ? rows : 1;
+    for (int r = 0; r < rows; r += together) {
+      write(worker, run, r * pitch, row + r, column, together * count);
     }
   }
 
-  /** Converts in one pass if the columns share their scale and a loop can reach them in place. */
-  static boolean underOneScale(Worker worker, long row, long column, int count) {
+  /** Converts in one pass if long stretches share a scale, and a loop can reach them in place. */
+  static boolean inOnePass(Worker worker, long row, int rows, long column, int count) {
     Grid grid = worker.grid;
     Rescale loop = worker.y.slot().rescale;
     Operand scaled = worker.y.scale.present ? worker.y : worker.a;
-    if (loop == null
-        || scaled.scale.granule(grid.nAxis) != 0
-        || scaled.zero.granule(grid.nAxis) != 0) {
+    if (loop == null || scaled.granule(grid.nAxis) % Rescale.BLOCK != 0) {
       return false;
     }
     Cursor from = worker.a.data;
     Cursor to = worker.y.data;
     long source = from.index(grid.mAxis, row, grid.nAxis, column);
     long target = to.index(grid.mAxis, row, grid.nAxis, column);
+    long sourceStride = rows == 1 ? 0 : worker.a.stride(grid.mAxis);
+    long targetStride = rows == 1 ? 0 : worker.y.stride(grid.mAxis);
     // Another task may own the other half of a last byte.
-    if (!from.isDirect(loop.takesSegments(), source, worker.a.stride(grid.nAxis))
-        || !to.isDirect(loop.takesSegments(), target | count, worker.y.stride(grid.nAxis))) {
+    if (!from.isDirect(loop.takesSegments(), source | sourceStride, worker.a.stride(grid.nAxis))
+        || !to.isDirect(
+            loop.takesSegments(), target | targetStride | count, worker.y.stride(grid.nAxis))) {
       return false;
     }
-    float zero = (float) scaled.zeroOf(grid.mAxis, row);
-    float scale =
-        scaled.scales(grid.mAxis, row, grid.nAxis, column, 1, 1, worker.slab.floats(1), 0)[0];
-    int done =
-        loop.convert(from.binding.memory, source, to.binding.memory, target, count, zero, scale);
-    to.requireAll(done, count, target, 1);
+    Scaling scaling = scaled.scaling.start(grid.mAxis, row, rows, grid.nAxis, column, count);
+    for (int r = 0; r < rows; r++, source += sourceStride, target += targetStride) {
+      int done = scaling.convert(loop, r, from.binding.memory, source, to.binding.memory, target);
+      to.requireAll(done, count, target, 1);
+    }
     return true;
   }
 
@@ -158,15 +173,19 @@ class Elementwise implements Schedule {
     return run;
   }
 
-  static void write(Worker worker, float[] run, long row, long column, int count) {
+  static void write(Worker worker, float[] run, int at, long row, long column, int count) {
     Grid grid = worker.grid;
     Operand to = worker.y;
     Format format = to.slot().format;
     if (format == null) {
       to.data.write(
-          run, 0, to.data.index(grid.mAxis, row, grid.nAxis, column), to.stride(grid.nAxis), count);
+          run,
+          at,
+          to.data.index(grid.mAxis, row, grid.nAxis, column),
+          to.stride(grid.nAxis),
+          count);
     } else {
-      writeBlocks(worker, format, run, 0, row, column, count);
+      writeBlocks(worker, format, run, at, row, column, count);
     }
   }
 

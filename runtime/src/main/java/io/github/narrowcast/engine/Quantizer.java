@@ -4,6 +4,7 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.engine.Runs.Reach;
+import io.github.narrowcast.spi.Rescale;
 import io.github.narrowcast.spi.Role;
 import java.util.Arrays;
 
@@ -66,7 +67,7 @@ final class Quantizer extends Elementwise {
   private static float largestFinite(Worker worker, float[] run, int count) {
     float[] largest = worker.rowNotes.floats(1);
     largest[0] = 0;
-    RUNS.extremes(run, 0, count, PIECE, Runs.Reach.BOTH, largest);
+    RUNS.extremes(run, 0, count, PIECE, Runs.Reach.BOTH, largest, 0);
     if (Float.isFinite(largest[0])) {
       return largest[0];
     }
@@ -85,21 +86,33 @@ final class Quantizer extends Elementwise {
   public void run(Worker worker, long row, int rows, long column, long columns) {
     int group = group(worker.frame);
     int groups = group == 0 ? 1 : (int) Math.ceilDiv(columns, group);
+    // Short rows with a scale each have those chosen together.
+    int most =
+        groups == 1 && loops(worker) == 1 && worker.y.scale.granule(worker.grid.mAxis) == 1
+            ? Math.clamp(PIECE / Math.max(columns, 1), 1, PIECE)
+            : 1;
     // Blocks of 32 are folded together, which takes more room.
-    int room = group == Ggml.BLOCK ? 8 * groups : groups;
+    int room = most * (group == Ggml.BLOCK ? 8 * groups : groups);
     float[] highs = worker.rowNotes.floats(room);
     float[] lows = worker.columnNotes.floats(room);
-    for (long r = row; r < row + rows && groups > 0; r++) {
-      RUNS.fill(highs, 0, groups, 0);
-      RUNS.fill(lows, 0, groups, 0);
-      boolean kept = measure(worker, r, column, columns, group, highs, lows);
-      boolean blanks = chooseScales(worker, r, column, Math.max(group, 1), groups, highs, lows);
+    for (long r = row; r < row + rows && groups > 0; r += most) {
+      int together = (int) Math.min(most, row + rows - r);
+      RUNS.fill(highs, 0, together * groups, 0);
+      RUNS.fill(lows, 0, together * groups, 0);
+      boolean kept = false;
+      for (int i = 0; i < together; i++) {
+        kept = measure(worker, r + i, column, columns, group, i) && together == 1;
+      }
+      boolean blanks = chooseScales(worker, r, together, column, Math.max(group, 1), groups);
       for (long loop = 0; loop < loops(worker); loop++) {
         worker.seekLoop(loop);
         for (long i = 0; i < columns; i += TASK) {
           int count = (int) Math.min(TASK, columns - i);
-          if (blanks || !underOneScale(worker, r, column + i, count)) {
-            quantize(worker, r, column + i, count, groups == 1 ? PIECE : group, kept, blanks);
+          if (blanks || !inOnePass(worker, r, together, column + i, count)) {
+            for (int j = 0; j < together; j++) {
+              quantize(
+                  worker, r + j, column + i, count, j, groups == 1 ? PIECE : group, kept, blanks);
+            }
           }
         }
       }
@@ -110,14 +123,19 @@ final class Quantizer extends Elementwise {
     return Axes.volume(worker.grid.sizes, worker.grid.loopAxes);
   }
 
-  /** Finds the extremes of each group, and returns whether the worker's run then holds the row. */
+  /**
+   * Notes the extremes of each group, from {@code first} on, and returns whether the worker's run
+   * then holds the row.
+   */
   private static boolean measure(
-      Worker worker, long row, long column, long columns, int group, float[] highs, float[] lows) {
+      Worker worker, long row, long column, long columns, int group, int first) {
     Grid grid = worker.grid;
+    float[] highs = worker.rowNotes.floats(0);
+    float[] lows = worker.columnNotes.floats(0);
     long loops = loops(worker);
     boolean twoSided = worker.y.zero.present;
     boolean single = group == 0 || columns <= group;
-    boolean inPlace = single && worker.a.isRun(grid.nAxis);
+    boolean inPlace = (single || group % Rescale.BLOCK == 0) && worker.a.isRun(grid.nAxis);
     int piece = inPlace ? TASK : PIECE;
     for (long loop = 0; loop < loops; loop++) {
       worker.seekLoop(loop);
@@ -127,13 +145,14 @@ final class Quantizer extends Elementwise {
         int at = inPlace ? (int) worker.a.data.index(grid.mAxis, row, grid.nAxis, column + i) : 0;
         Reach reach = twoSided ? Reach.UP : Reach.BOTH;
         if (single && twoSided) {
-          RUNS.range(run, at, count, highs, lows);
-        } else if (group == Ggml.BLOCK && loops == 1 && count % group == 0) {
+          RUNS.range(run, at, count, highs, lows, first);
+        } else if (!single && group == Ggml.BLOCK && loops == 1 && count % group == 0) {
           RUNS.blockExtremes(run, at, count / group, reach, highs);
           RUNS.blockExtremes(run, at, twoSided ? count / group : 0, Reach.DOWN, lows);
         } else {
-          RUNS.extremes(run, at, count, single ? piece : group, reach, highs);
-          RUNS.extremes(run, at, twoSided ? count : 0, single ? piece : group, Reach.DOWN, lows);
+          RUNS.extremes(run, at, count, single ? piece : group, reach, highs, first);
+          RUNS.extremes(
+              run, at, twoSided ? count : 0, single ? piece : group, Reach.DOWN, lows, first);
         }
       }
     }
@@ -142,19 +161,34 @@ final class Quantizer extends Elementwise {
 
   /** Stores a stretch through runs, under the scales and zero points in the worker's notes. */
   private static void quantize(
-      Worker worker, long row, long column, int columns, int step, boolean kept, boolean blanks) {
+      Worker worker,
+      long row,
+      long column,
+      int columns,
+      int first,
+      int step,
+      boolean kept,
+      boolean blanks) {
     float[] scales = worker.rowNotes.floats(0);
     for (int i = 0; i < columns; i += PIECE) {
       int count = Math.min(PIECE, columns - i);
       float[] run = kept ? worker.sums.floats(0) : read(worker, row, column + i, count);
       RUNS.quantize(
-          run, 0, count, worker.columnNotes.floats(0), scales, 0, step, 0, worker.y.zero.present);
+          run,
+          0,
+          count,
+          worker.columnNotes.floats(0),
+          scales,
+          first,
+          step,
+          0,
+          worker.y.zero.present);
       for (int g = 0; blanks && g * step < count; g++) {
-        if (!(scales[g] != 0 && Float.isFinite(scales[g]))) {
+        if (!(scales[first + g] != 0 && Float.isFinite(scales[first + g]))) {
           Arrays.fill(run, g * step, Math.min(count, (g + 1) * step), 0);
         }
       }
-      write(worker, run, row, column + i, count);
+      write(worker, run, 0, row, column + i, count);
     }
   }
 
@@ -163,8 +197,10 @@ final class Quantizer extends Elementwise {
    * rounded. Returns whether some scale is zero or NaN, so that its codes must be zero.
    */
   private static boolean chooseScales(
-      Worker worker, long row, long column, int group, int groups, float[] highs, float[] lows) {
+      Worker worker, long row, int rows, long column, int group, int groups) {
     Grid grid = worker.grid;
+    float[] highs = worker.rowNotes.floats(0);
+    float[] lows = worker.columnNotes.floats(0);
     Operand y = worker.y;
     DType target = y.slot().dtype;
     DType dtype = y.scale.binding.slot.dtype;
@@ -172,7 +208,7 @@ final class Quantizer extends Elementwise {
     float least = (float) dtype.minPositive();
     float factor = y.factor.present ? y.factor.value(y.factor.base) : 1;
     boolean divides = y.factor.present && y.factor.binding.slot.divides;
-    for (int g = 0; g < groups; g++) {
+    for (int g = 0; g < rows * groups; g++) {
       float range = highs[g] + lows[g];
       float scale = range / top;
       if (Float.isInfinite(range)) {
@@ -184,10 +220,10 @@ final class Quantizer extends Elementwise {
       scale = Math.max(divides ? scale * factor : scale / factor, least);
       highs[g] = !finite ? Float.NaN : range == 0 ? (float) zeroScale(dtype) : scale;
     }
-    store(y.scale, grid, row, column, highs, groups);
-    y.scales(grid.mAxis, row, grid.nAxis, column, group, groups, highs, 0);
+    store(y.scale, grid, row, rows, column, highs, groups);
+    y.elementScales(grid.mAxis, row, rows, grid.nAxis, column, group, groups, highs, 0);
     boolean blanks = false;
-    for (int g = 0; g < groups; g++) {
+    for (int g = 0; g < rows * groups; g++) {
       boolean usable = highs[g] != 0 && Float.isFinite(highs[g]);
       blanks |= !usable;
       if (y.zero.present) {
@@ -196,14 +232,16 @@ final class Quantizer extends Elementwise {
       }
     }
     if (y.zero.present) {
-      store(y.zero, grid, row, column, lows, groups);
+      store(y.zero, grid, row, rows, column, lows, groups);
     }
     return blanks;
   }
 
+  /** Stores the values of one row, or one value for each of several. */
   private static void store(
-      Cursor side, Grid grid, long row, long column, float[] values, int count) {
+      Cursor side, Grid grid, long row, int rows, long column, float[] values, int count) {
     long index = side.index(grid.mAxis, row, grid.nAxis, column);
-    side.write(values, 0, index, count == 1 ? 1 : side.binding.strides[grid.nAxis], count);
+    long stride = side.binding.strides[rows == 1 ? grid.nAxis : grid.mAxis];
+    side.write(values, 0, index, rows * count == 1 ? 1 : stride, rows * count);
   }
 }

@@ -168,18 +168,22 @@ class Runs {
     }
   }
 
-  /** Raises each group's entry to the largest magnitude among its elements that count. */
-  void extremes(float[] run, int at, int count, int step, Reach reach, float[] largest) {
+  /**
+   * Raises each group's entry, from {@code first} on, to the largest magnitude among its elements
+   * that count.
+   */
+  void extremes(float[] run, int at, int count, int step, Reach reach, float[] largest, int first) {
     for (int g = 0; g * step < count; g++) {
-      largest[g] =
-          extreme(run, at + g * step, at + Math.min(count, (g + 1) * step), reach, largest[g]);
+      largest[first + g] =
+          extreme(
+              run, at + g * step, at + Math.min(count, (g + 1) * step), reach, largest[first + g]);
     }
   }
 
-  /** Raises the first entries to the farthest that any element lies above zero, and below it. */
-  void range(float[] run, int at, int count, float[] up, float[] down) {
-    up[0] = extreme(run, at, at + count, Reach.UP, up[0]);
-    down[0] = extreme(run, at, at + count, Reach.DOWN, down[0]);
+  /** Raises two entries to the farthest that any element lies above zero, and below it. */
+  void range(float[] run, int at, int count, float[] up, float[] down, int entry) {
+    up[entry] = extreme(run, at, at + count, Reach.UP, up[entry]);
+    down[entry] = extreme(run, at, at + count, Reach.DOWN, down[entry]);
   }
 
   /**
@@ -189,7 +193,7 @@ class Runs {
    */
   void blockExtremes(float[] run, int at, int blocks, Reach reach, float[] largest) {
     fill(largest, 0, blocks, 0);
-    extremes(run, at, blocks * Ggml.BLOCK, Ggml.BLOCK, reach, largest);
+    extremes(run, at, blocks * Ggml.BLOCK, Ggml.BLOCK, reach, largest, 0);
   }
 
   /**

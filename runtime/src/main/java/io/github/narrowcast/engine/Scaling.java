@@ -2,6 +2,8 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.engine.Chosen.RUNS;
 
+import io.github.narrowcast.spi.Rescale;
+
 /**
  * Applies an operand's zero points and scales to the rows of a rectangle, in order. Their values
  * are read once for all the rows that share them, and for many short rows at a time.
@@ -68,12 +70,30 @@ final class Scaling {
         run, at, together * count, zeros.floats(0), scales.floats(0), first, step, skipped);
   }
 
-  /** Turns real values into those to store. */
-  void quantize(int r, int together, float[] run, int at) {
-    int first = find(r, together);
+  /** Turns the real values of row {@code r} into those to store. */
+  void quantize(int r, float[] run, int at) {
+    int first = find(r, 1);
     boolean rounds = operand.zero.present;
-    RUNS.quantize(
-        run, at, together * count, zeros.floats(0), scales.floats(0), first, step, skipped, rounds);
+    RUNS.quantize(run, at, count, zeros.floats(0), scales.floats(0), first, step, skipped, rounds);
+  }
+
+  /**
+   * Converts row {@code r} through a loop, a group at a time. Returns the elements that are done,
+   * which are fewer than all only if the loop refuses the next.
+   */
+  int convert(Rescale loop, int r, Object source, long sourceAt, Object target, long targetAt) {
+    int g = find(r, 1);
+    float[] zero = zeros.floats(0);
+    float[] scale = scales.floats(0);
+    for (int i = 0, length = step - skipped; i < count; i += length, length = step, g++) {
+      length = Math.min(length, count - i);
+      int done =
+          loop.convert(source, sourceAt + i, target, targetAt + i, length, zero[g], scale[g]);
+      if (done < length) {
+        return i + done;
+      }
+    }
+    return count;
   }
 
   /** Returns where the values of some rows start, once they are read. */

@@ -258,20 +258,20 @@ final class VectorRuns extends Runs {
   }
 
   @Override
-  void extremes(float[] run, int at, int count, int step, Reach reach, float[] largest) {
+  void extremes(float[] run, int at, int count, int step, Reach reach, float[] largest, int first) {
     int flip = reach.flip;
     int mask = reach.mask;
     int whole = count & -LANES;
     if (step == 1) {
       for (int i = 0; i < count; i += LANES) {
         IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
-        IntVector before = FloatVector.fromArray(FLOATS, largest, i).reinterpretAsInts();
+        IntVector before = FloatVector.fromArray(FLOATS, largest, first + i).reinterpretAsInts();
         FLOAT_VECTOR
             .cast(bits.lanewise(XOR, flip).and(mask).max(before).reinterpretAsFloats())
-            .intoArray(largest, i);
+            .intoArray(largest, first + i);
       }
     } else if (step % LANES == 0) {
-      for (int from = 0, g = 0; from < whole; from += step, g++) {
+      for (int from = 0, g = first; from < whole; from += step, g++) {
         IntVector most = IntVector.broadcast(INTS, Float.floatToRawIntBits(largest[g]));
         for (int i = from, end = Math.min(whole, from + step); i < end; i += LANES) {
           IntVector bits = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
@@ -280,27 +280,28 @@ final class VectorRuns extends Runs {
         largest[g] = Float.intBitsToFloat(most.reduceLanes(MAX));
       }
       if (whole < count) {
-        largest[whole / step] = extreme(run, at + whole, at + count, reach, largest[whole / step]);
+        int last = first + whole / step;
+        largest[last] = extreme(run, at + whole, at + count, reach, largest[last]);
       }
     } else {
-      super.extremes(run, at, count, step, reach, largest);
+      super.extremes(run, at, count, step, reach, largest, first);
     }
   }
 
   @Override
-  void range(float[] run, int at, int count, float[] up, float[] down) {
+  void range(float[] run, int at, int count, float[] up, float[] down, int entry) {
     int whole = count & -2 * LANES;
-    super.range(run, at + whole, count - whole, up, down);
-    IntVector high = IntVector.broadcast(INTS, Float.floatToRawIntBits(up[0]));
-    IntVector low = IntVector.broadcast(INTS, Float.floatToRawIntBits(down[0]));
+    super.range(run, at + whole, count - whole, up, down, entry);
+    IntVector high = IntVector.broadcast(INTS, Float.floatToRawIntBits(up[entry]));
+    IntVector low = IntVector.broadcast(INTS, Float.floatToRawIntBits(down[entry]));
     for (int i = 0; i < whole; i += 2 * Lanes.step()) {
       IntVector a = FloatVector.fromArray(FLOATS, run, at + i).reinterpretAsInts();
       IntVector b = FloatVector.fromArray(FLOATS, run, at + i + LANES).reinterpretAsInts();
       high = a.max(b).max(high);
       low = a.lanewise(XOR, Integer.MIN_VALUE).max(b.lanewise(XOR, Integer.MIN_VALUE)).max(low);
     }
-    up[0] = Float.intBitsToFloat(IntVector.zero(INTS).max(high).reduceLanes(MAX));
-    down[0] = Float.intBitsToFloat(IntVector.zero(INTS).max(low).reduceLanes(MAX));
+    up[entry] = Float.intBitsToFloat(IntVector.zero(INTS).max(high).reduceLanes(MAX));
+    down[entry] = Float.intBitsToFloat(IntVector.zero(INTS).max(low).reduceLanes(MAX));
   }
 
   @Override

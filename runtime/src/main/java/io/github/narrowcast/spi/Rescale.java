@@ -2,6 +2,9 @@ package io.github.narrowcast.spi;
 
 /** Quantizes or dequantizes adjacent elements that share a scale and a zero point, in one pass. */
 public interface Rescale extends Loop {
+  /** Blocks that are a multiple of this long repay a call for each. */
+  int BLOCK = 64;
+
   /**
    * Converts.
    *

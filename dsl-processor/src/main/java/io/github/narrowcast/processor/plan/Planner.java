@@ -13,6 +13,7 @@ import io.github.narrowcast.processor.model.Product;
 import io.github.narrowcast.processor.model.Side;
 import io.github.narrowcast.processor.plan.LoopPlan.Convert;
 import io.github.narrowcast.processor.plan.LoopPlan.Source;
+import io.github.narrowcast.spi.Rescale;
 import io.github.narrowcast.spi.Role;
 import io.github.narrowcast.spi.Trait;
 import java.util.List;
@@ -62,7 +63,7 @@ public final class Planner {
     if (input.buffer().storage() instanceof Format
         || output.buffer().storage() instanceof Format
         || (quantizes && !input.scales().isEmpty())
-        || scales.getFirst().block() > 1) {
+        || hasDearBlocks(scales.getFirst(), input.buffer(), output.buffer())) {
       return List.of();
     }
     Convert convert =
@@ -72,6 +73,12 @@ public final class Planner {
             Operands.overflow(output));
     Side zero = quantizes ? output.zeroPoint() : input.zeroPoint();
     return List.of(new LoopPlan.Rescale(convert, quantizes, zero != null));
+  }
+
+  /** A loop over nibbles ends with a scalar tail, which even long blocks would pay for. */
+  private static boolean hasDearBlocks(Side scale, Buffer from, Buffer to) {
+    boolean nibbles = from.dtype().bits() == 4 || to.dtype().bits() == 4;
+    return scale.block() > 1 && (nibbles || scale.block() % Rescale.BLOCK != 0);
   }
 
   private static boolean isPlainArray(Buffer buffer) {

@@ -1,9 +1,12 @@
 package io.github.narrowcast.x86;
 
+import static io.github.narrowcast.x86.Assembler.RAX;
+
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
+import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 import java.util.Arrays;
@@ -18,6 +21,7 @@ final class FloatRowsLoop extends RowsLoop {
   private final DType dtype;
   private final Reg factor;
   private final Widener widener;
+  private final CopiedTails copies;
   private final @Nullable RowSides sides;
   private final @Nullable RowKeeper keeper;
 
@@ -39,6 +43,7 @@ final class FloatRowsLoop extends RowsLoop {
     int results = vectors + squares(layout);
     widener =
         new Widener(this, dtype, results, factor, list.end().plus(RowTail.LOCALS + Simd.LINE));
+    copies = new CopiedTails(this, list.end().plus(RowTail.LOCALS + Simd.LINE + Widener.LOCALS));
     sides = layout.group() > 0 ? new RowSides(simd, list, layout) : null;
     groups =
         sides != null && widener.table != null && layout.group() == 16 ? sides.groupsOf(8) : null;
@@ -55,15 +60,8 @@ final class FloatRowsLoop extends RowsLoop {
     return Widener.mostSums(target, layout.storage()) - squares(layout);
   }
 
-  static int granule(Target target, RowLayout.Floats layout) {
-    return readsTails(layout)
-        ? 1
-        : (int) Math.min(SHORT_STEP, layout.storage().length((long) target.vectorBytes()));
-  }
-
-  /** The scales past a row's end may be infinite, and so cannot meet the zeros after a tail. */
-  private static boolean readsTails(RowLayout.Floats layout) {
-    return layout.group() == 0 && !layout.scalesTerms() && Widener.readsTails(layout.storage());
+  private boolean hasScales() {
+    return layout.group() > 0 || layout.scalesTerms();
   }
 
   private static int squares(RowLayout.Floats layout) {
@@ -85,22 +83,41 @@ final class FloatRowsLoop extends RowsLoop {
 
   @Override
   void step(Reg[] rows, boolean inTail) {
-    multiply(rows, Float.SIZE / dtype.bits(), inTail);
+    multiply(rows, Float.SIZE / dtype.bits(), inTail, /* trims= */ false);
   }
 
   @Override
   void rest(Reg[] rows) {
-    int bytes = (int) dtype.byteSize(SHORT_STEP);
-    if (readsTails(layout)) {
+    if (!hasScales() && Widener.readsTails(dtype)) {
       super.rest(rows);
-    } else if (bytes < simd.target.vectorBytes()) {
-      list.rounds(
-          offset, bytes, () -> multiply(rows, SHORT_STEP / simd.target.vectorWords(), true));
+      return;
+    }
+    int bytes = (int) dtype.byteSize(SHORT_STEP);
+    int parts = SHORT_STEP / simd.target.vectorWords();
+    boolean isShort = bytes < simd.target.vectorBytes();
+    asm.move(RAX, list.bytes);
+    asm.and(RAX, bytes - 1);
+    int isEven = asm.skipIf(RAX, Condition.EQUAL, 0);
+    copies.copy(rows, factor);
+    int loop = asm.loop();
+    if (hasScales()) {
+      copies.markStep();
+    }
+    multiply(rows, parts, isShort, hasScales());
+    asm.add(offset, bytes);
+    asm.repeatIf(loop, offset, Condition.BELOW, list.bytes);
+    asm.land(isEven);
+    if (isShort) {
+      list.rounds(offset, bytes, () -> multiply(rows, parts, true, /* trims= */ false));
     }
   }
 
-  /** Adds the first parts, a register of floats each, of what lies at the offset. */
-  private void multiply(Reg[] rows, int parts, boolean inTail) {
+  /**
+   * Adds the first parts, a register of floats each, of what lies at the offset.
+   *
+   * @param trims whether to clear the values past a row's end, which its sides would make anything
+   */
+  private void multiply(Reg[] rows, int parts, boolean inTail, boolean trims) {
     widener.stage(rows, inTail, values);
     for (int part = 0; part < parts; part += widener.parts()) {
       widener.choose(part);
@@ -110,6 +127,9 @@ final class FloatRowsLoop extends RowsLoop {
       for (int first = 0; first < rows.length; first += values.length) {
         for (int r = 0; r < values.length; r++) {
           widen(values[r], rows[first + r], part, inTail);
+          for (int i = 0; trims && i < widener.parts(); i++) {
+            simd.op(Op.VPAND, values[r][i], values[r][i], copies.marks((part + i) / planes()));
+          }
         }
         for (int i = 0; i < widener.parts(); i++) {
           multiply(first, part + i);
@@ -138,9 +158,13 @@ final class FloatRowsLoop extends RowsLoop {
 
   /** The floats of a vector that meet a part of the rows. */
   private Mem terms(Reg first, int vector, int part) {
-    int planes = layout.splits() ? 2 : 1;
+    int planes = planes();
     return like(first, vector, part % planes, Float.SIZE / dtype.bits() / planes)
         .plus(part / planes * simd.target.vectorBytes());
+  }
+
+  private int planes() {
+    return layout.splits() ? 2 : 1;
   }
 
   private Reg termScales() {

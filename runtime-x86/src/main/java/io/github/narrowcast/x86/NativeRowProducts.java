@@ -92,7 +92,7 @@ final class NativeRowProducts implements RowProducts {
               target,
               layout,
               keeps,
-              FloatRowsLoop.granule(target, floats),
+              floats.storage().bits() == 4 ? 2 : 1,
               FloatRowsLoop.maxVectors(target, floats),
               (simd, vectors, streams) ->
                   new FloatRowsLoop(simd, floats, vectors, keeps).write(streams));

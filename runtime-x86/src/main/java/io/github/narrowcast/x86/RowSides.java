@@ -21,15 +21,19 @@ final class RowSides {
 
   private final Mem rowBytes;
 
-  /** The bytes of codes in a group, if a row or a step may end within one; or else 0. */
-  private final int longGroup;
+  /** The bytes of codes in a group. */
+  private final int groupBytes;
+
+  /** Whether a step may start within a group. */
+  private final boolean hasLongGroups;
 
   RowSides(Simd simd, RowList list, RowLayout layout) {
     this.simd = simd;
     this.asm = simd.asm;
     this.list = list;
-    sparsity = Long.numberOfTrailingZeros(layout.storage().byteSize(layout.group()) / Float.BYTES);
-    longGroup = layout.group() > 32 ? (int) layout.storage().byteSize(layout.group()) : 0;
+    groupBytes = (int) layout.storage().byteSize(layout.group());
+    sparsity = Integer.numberOfTrailingZeros(groupBytes / Float.BYTES);
+    hasLongGroups = layout.group() > 32;
     scales = asm.number(1);
     rowBytes = list.end().plus(RowTail.LOCALS);
   }
@@ -44,22 +48,17 @@ final class RowSides {
   void start() {
     asm.move(scales, asm.pointer(4));
     asm.move(RAX, list.bytes);
-    if (longGroup > 0) {
-      asm.add(RAX, longGroup - 1);
-    }
-    measureRax();
+    asm.add(RAX, groupBytes - 1);
+    asm.and(RAX, -groupBytes);
+    asm.shiftRight(RAX, sparsity);
     asm.store(rowBytes, RAX);
   }
 
   /** Leaves in RAX the bytes of scales that go with some bytes of codes. */
   void measure(Operand codes) {
     asm.move(RAX, codes);
-    measureRax();
-  }
-
-  private void measureRax() {
     asm.shiftRight(RAX, sparsity);
-    if (longGroup > 0) {
+    if (hasLongGroups) {
       asm.and(RAX, -Float.BYTES);
     }
   }

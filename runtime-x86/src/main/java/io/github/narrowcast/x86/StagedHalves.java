@@ -14,7 +14,7 @@ import java.util.function.IntUnaryOperator;
  */
 final class StagedHalves {
   private static final int WIDTH = 32;
-  private static final int ROW_BYTES = 4 * WIDTH;
+  static final int ROW_BYTES = 4 * WIDTH;
 
   private final Simd simd;
   private final RowsLoop loop;

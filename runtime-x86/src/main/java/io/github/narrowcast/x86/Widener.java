@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the instructions that turn a register's worth of stored values into floats, in parts. */
 final class Widener {
+  /** The stack memory that it needs, at most. */
+  static final int LOCALS = 4 * StagedHalves.ROW_BYTES;
+
   /** The values of 4-bit codes, if a register holds them all. */
   final @Nullable Reg table;
 
@@ -24,7 +27,7 @@ final class Widener {
   private final @Nullable ShiftedHalves shifted;
   private final @Nullable Operand upperHalves;
 
-  /** Any call may overwrite {@code spare}. The widener takes the stack from {@code locals} on. */
+  /** Any call may overwrite {@code spare}. The widener takes {@link #LOCALS} of the stack. */
   Widener(RowsLoop loop, DType dtype, int sums, Reg spare, Mem locals) {
     this.spare = spare;
     this.loop = loop;

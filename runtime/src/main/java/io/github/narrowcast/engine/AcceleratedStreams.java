@@ -106,7 +106,7 @@ final class AcceleratedStreams {
     }
     if (x.intRuns && w.intRuns) {
       // An operand that is widened by "as" may be narrower than its partner.
-      boolean fits = w.dtype.bits() >= Math.max(16, x.dtype.bits());
+      boolean fits = !w.isNibbles() && x.dtype.bits() <= Math.max(16, w.dtype.bits());
       return fits && plan.metric == null ? new IntRowStream(accelerator, w.dtype) : null;
     }
     if (x.quantized) {
@@ -155,7 +155,7 @@ final class AcceleratedStreams {
       return w.dtype == DType.BF16 ? Math.clamp(depth / 64, 8, 16) : Math.min(even, 24);
     }
     // The stream multiplies two shorts at a time, and the tile one.
-    if (w.dtype == DType.I16 && depth >= 128) {
+    if (plan.integerSum && w.dtype != DType.I32 && depth >= 128) {
       return Long.MAX_VALUE;
     }
     if (!Platform.MANY_REGISTERS && !w.decoded && w.dtype != DType.I16) {

@@ -5,7 +5,7 @@ import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 
-/** Streams rows of I16 or I32 through an accelerator, against x that fits the same type. */
+/** Streams rows of I32 through an accelerator, or narrower ones against x that fits shorts. */
 final class IntRowStream extends AcceleratedStream {
   private final DType dtype;
 
@@ -16,12 +16,12 @@ final class IntRowStream extends AcceleratedStream {
 
   @Override
   int xBytes() {
-    return dtype.bits() / Byte.SIZE;
+    return dtype == DType.I32 ? Integer.BYTES : Short.BYTES;
   }
 
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
-    if (dtype == DType.I16) {
+    if (dtype != DType.I32) {
       int padded = Axes.roundUp(worker.step.depth, RowProducts.PADDING);
       float[] run = worker.raw.floats(padded);
       readX(worker, r, run, 0);

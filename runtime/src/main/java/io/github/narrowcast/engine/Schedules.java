@@ -124,8 +124,13 @@ final class Schedules {
   }
 
   private Schedule alongN(Grid grid) {
-    return orPanels(
-        streams != null && streams.takesColumns() ? streams.columns(grid) : portable.columns(grid));
+    Schedule stream = portable.columns(grid);
+    // The accelerator copies the rows past a multiple of 16, which so few do not repay.
+    boolean mostlyCopied = grid.m == 1 && grid.k < 2 * SHORT && grid.k != SHORT;
+    if (streams != null && streams.takesColumns() && (stream == null || !mostlyCopied)) {
+      stream = streams.columns(grid);
+    }
+    return orPanels(stream);
   }
 
   private Schedule orPanels(@Nullable Schedule stream) {

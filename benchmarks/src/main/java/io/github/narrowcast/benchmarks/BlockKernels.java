@@ -8,7 +8,9 @@ import static io.github.narrowcast.DType.U4;
 import static io.github.narrowcast.benchmarks.DTypeKernels.NK;
 
 import io.github.narrowcast.Format;
+import io.github.narrowcast.Metric;
 import io.github.narrowcast.dsl.Contract;
+import io.github.narrowcast.dsl.Distance;
 import io.github.narrowcast.dsl.In;
 import io.github.narrowcast.dsl.Kernels;
 import io.github.narrowcast.dsl.Out;
@@ -215,6 +217,50 @@ interface BlockKernels {
       @In(U4) MemorySegment w,
       @ZeroPoint("w") int zero,
       @Scale(value = "w", axes = "nk", block = 32) MemorySegment scales,
+      @Out(F32) float[] y,
+      int m,
+      int n,
+      int k);
+
+  @Contract(NK)
+  void nBits128(
+      @In(F32) float[] x,
+      @In(value = U4, as = F32) MemorySegment w,
+      @ZeroPoint(value = "w", axes = "nk", block = 128) byte[] zeros,
+      @Scale(value = "w", axes = "nk", block = 128) MemorySegment scales,
+      @Out(F32) float[] y,
+      int m,
+      int n,
+      int k);
+
+  @Contract(NK)
+  void nBits128Q8(
+      @In(value = F32, quantize = Format.Q8_0) float[] x,
+      @In(U4) MemorySegment w,
+      @ZeroPoint(value = "w", axes = "nk", block = 128) byte[] zeros,
+      @Scale(value = "w", axes = "nk", block = 128) MemorySegment scales,
+      @Out(F32) float[] y,
+      int m,
+      int n,
+      int k);
+
+  @Contract("mk,kn->mn")
+  void nBits128MkKn(
+      @In(F32) float[] x,
+      @In(value = U4, as = F32) MemorySegment w,
+      @ZeroPoint(value = "w", axes = "nk", block = 128) byte[] zeros,
+      @Scale(value = "w", axes = "nk", block = 128) MemorySegment scales,
+      @Out(F32) float[] y,
+      int m,
+      int n,
+      int k);
+
+  @Distance(value = NK, metric = Metric.SQUARED_L2)
+  void nBits128SquaredL2(
+      @In(F32) float[] x,
+      @In(value = U4, as = F32) MemorySegment w,
+      @ZeroPoint(value = "w", axes = "nk", block = 128) byte[] zeros,
+      @Scale(value = "w", axes = "nk", block = 128) MemorySegment scales,
       @Out(F32) float[] y,
       int m,
       int n,

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One way to store a {@link Matrix}: {@code real = (stored - zero) * scale}.
  *
- * <p>Block-scaled values are a 4-bit code times a power of two that changes every 32 columns. Every
- * format holds those exactly, so a peer with another format still multiplies the same numbers.
+ * <p>Block-scaled values are a 4-bit code times a power of two that changes every 32 columns, or
+ * with each longer block. Every format holds those exactly, so a peer with another format still
+ * multiplies the same numbers.
  *
  * @param scale the type of the block scales, if they are stored apart
  * @param block the elements under one such scale
@@ -28,8 +29,8 @@ record Encoding(Storage storage, int zero, @Nullable DType scale, int block) {
   }
 
   /** The layout of ONNX's MatMulNBits. */
-  static Encoding nBits(DType codes) {
-    return of(codes).withZero(1 << (codes.bits() - 1)).withScales(DType.F32, 32);
+  static Encoding nBits(DType codes, int block) {
+    return of(codes).withZero(1 << (codes.bits() - 1)).withScales(DType.F32, block);
   }
 
   Encoding withZero(int zero) {
@@ -40,13 +41,18 @@ record Encoding(Storage storage, int zero, @Nullable DType scale, int block) {
     return new Encoding(storage, zero, scale, block);
   }
 
+  /** The columns after which the scale of block-scaled values changes. */
+  int span() {
+    return scale == null ? 32 : Math.max(32, block);
+  }
+
   /** The scale of the block-scaled value at a position: 1, 2 or 4 sixty-fourths. */
-  static float step(int row, int column) {
-    return Math.scalb(1f, (row % Matrix.PERIOD + column / 32) % 3 - 6);
+  float step(int row, int column) {
+    return Math.scalb(1f, (row % Matrix.PERIOD + column / span()) % 3 - 6);
   }
 
   /** The scale of each block of block-scaled {@code values}. */
-  static Matrix steps(Matrix values, int block) {
+  Matrix steps(Matrix values) {
     return Matrix.draw(values.rows(), values.columns() / block, (r, b) -> step(r, b * block));
   }
 
@@ -101,6 +107,15 @@ record Encoding(Storage storage, int zero, @Nullable DType scale, int block) {
     return buffer;
   }
 
+  /** Likewise, with each of {@code batch} matrices transposed. */
+  Buffer storeTransposed(Matrix values, int batch, Placement placement, Resources resources) {
+    Matrix codes =
+        scale == null
+            ? values
+            : Matrix.draw(values.rows(), values.columns(), (r, c) -> values.at(r, c) / step(r, c));
+    return of(storage).withZero(zero).store(codes.transposed(batch), placement, resources);
+  }
+
   private void storeRow(DType dtype, Matrix values, int row, MemorySegment memory) {
     long start = (long) row * values.columns();
     int distinct = Math.min(values.columns(), values.columnPeriod());
@@ -121,7 +136,7 @@ record Encoding(Storage storage, int zero, @Nullable DType scale, int block) {
     if (scale == null) {
       return resources.allocate(DType.F32, 0, Placement.HEAP);
     }
-    return of(scale).store(steps(values, block), placement, resources);
+    return of(scale).store(steps(values), placement, resources);
   }
 
   /** The nearest code to {@code value}. */

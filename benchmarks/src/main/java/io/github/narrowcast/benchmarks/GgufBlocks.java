@@ -11,12 +11,14 @@ final class GgufBlocks {
   /** The smallest step, which serves as the outer factor of the formats that have one. */
   private static final float UNIT = 0x1p-6f;
 
+  private final Encoding encoding;
   private final Matrix values;
   private final int row;
   private final int start;
   private final byte[] bytes;
 
   private GgufBlocks(Format format, Matrix values, int row, int start) {
+    this.encoding = Encoding.of(format);
     this.values = values;
     this.row = row;
     this.start = start;
@@ -100,7 +102,7 @@ final class GgufBlocks {
   }
 
   private float step(int i) {
-    return Encoding.step(row, start + i);
+    return encoding.step(row, start + i);
   }
 
   private int units(int i) {

@@ -68,7 +68,7 @@ final class JlamaPeers {
   }
 
   private static List<Types> types(Pairing pairing) {
-    if (pairing.w().isBlockScaled() && pairing.w().codeBits() == 4) {
+    if (pairing.w().isBlockScaled() && pairing.w().codeBits() == 4 && pairing.w().span() == BLOCK) {
       return pairing.quantizes() ? List.of(Types.I8_Q4, Types.F32_Q4) : List.of(Types.F32_Q4);
     }
     return switch (pairing) {
@@ -180,7 +180,7 @@ final class JlamaPeers {
       nibbles.put(
           block * BLOCK / 2, stored, block * Format.Q4_0.blockBytes() + Short.BYTES, BLOCK / 2);
     }
-    FloatBufferTensor scales = f32(Encoding.steps(values, BLOCK), resources);
+    FloatBufferTensor scales = f32(Q4_NIBBLES.steps(values), resources);
     return new Q4ByteBufferTensor(
         "w", nibbles, scales, TensorShape.of(values.rows(), values.columns()), true);
   }

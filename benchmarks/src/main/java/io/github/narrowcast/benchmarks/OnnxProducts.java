@@ -108,7 +108,7 @@ final class OnnxProducts {
 
   private Call matMulNBits(int accuracyLevel) {
     DType codes = nBitsCodes(problem.pairing());
-    Encoding encoding = Encoding.nBits(codes);
+    Encoding encoding = Encoding.nBits(codes, problem.pairing().w().span());
     Matrix w = problem.w();
     int blocks = shape.k() / encoding.block();
     OnnxOperator matMul =

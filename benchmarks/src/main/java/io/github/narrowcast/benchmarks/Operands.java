@@ -3,6 +3,7 @@ package io.github.narrowcast.benchmarks;
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Packed;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 
 /**
@@ -22,6 +23,19 @@ record Operands(Problem problem, Resources resources, Buffer x, Buffer w, Buffer
     void run(X x, W w, Y y, int m, int n, int k);
   }
 
+  /** A kernel whose 4-bit weights have a zero point and a scale for each block. */
+  interface WithZeroPoints {
+    void run(
+        float[] x,
+        MemorySegment w,
+        byte[] zeros,
+        MemorySegment scales,
+        float[] y,
+        int m,
+        int n,
+        int k);
+  }
+
   /** A method that packs weights. */
   interface Pack<T> {
     Packed<T> run(MemorySegment w, int n, int k);
@@ -33,6 +47,18 @@ record Operands(Problem problem, Resources resources, Buffer x, Buffer w, Buffer
     int n = n();
     int k = k();
     return () -> kernel.run(x, w, y, m, n, k);
+  }
+
+  /** Likewise, giving each block the zero point of the encoding. */
+  Runnable withZeroPoints(WithZeroPoints kernel) {
+    Encoding encoding = problem.pairing().w();
+    byte[] zeros = new byte[n() * Math.ceilDiv(k() / encoding.block(), 2)];
+    Arrays.fill(zeros, (byte) (0x11 * encoding.zero()));
+    return call(
+        (a, b, c, m, n, k) -> kernel.run(a, b, zeros, scales.segment(), c, m, n, k),
+        x.floats(),
+        weights(),
+        y.floats());
   }
 
   <T> Packed<T> pack(Pack<T> pack) {

@@ -137,7 +137,7 @@ enum Pairing {
                   o.k())),
   NBITS(
       Encoding.of(DType.F32),
-      Encoding.nBits(DType.U4),
+      Encoding.nBits(DType.U4, 32),
       o ->
           () ->
               BLOCKS.nBits(
@@ -161,7 +161,13 @@ enum Pairing {
                   o.y().floats(),
                   o.m(),
                   o.n(),
-                  o.k()));
+                  o.k())),
+  /** Blocks of 128 that each have a zero point, as in GPTQ. */
+  NBITS128(
+      Encoding.of(DType.F32),
+      Encoding.nBits(DType.U4, 128),
+      o -> o.withZeroPoints(BLOCKS::nBits128)),
+  NBITS128_Q8(NBITS128, o -> o.withZeroPoints(BLOCKS::nBits128Q8));
 
   static final int X_ZERO = 117;
   static final int W_ZERO = 3;

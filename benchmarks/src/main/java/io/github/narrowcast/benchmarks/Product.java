@@ -91,14 +91,18 @@ record Product(
   private Call prepare(Problem problem, Resources resources) {
     Shape shape = problem.shape();
     Matrix x = subscripts.startsWith("km") ? problem.x().transposed(shape.batch()) : problem.x();
-    Matrix w = subscripts.contains(",kn") ? problem.w().transposed(shape.batch()) : problem.w();
+    Matrix w = problem.w();
+    Buffer codes =
+        subscripts.contains(",kn")
+            ? pairing.w().storeTransposed(w, shape.batch(), weights, resources)
+            : pairing.w().store(w, weights, resources);
     Buffer y = resources.allocate(problem.output(), shape.outputs(), activations);
     Operands operands =
         new Operands(
             problem,
             resources,
             pairing.x().store(x, activations, resources),
-            pairing.w().store(w, weights, resources),
+            codes,
             pairing.w().storeScales(w, weights, resources),
             y);
     LongToDoubleFunction result =

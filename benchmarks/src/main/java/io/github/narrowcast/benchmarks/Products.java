@@ -1,5 +1,6 @@
 package io.github.narrowcast.benchmarks;
 
+import static io.github.narrowcast.benchmarks.Ours.BLOCKS;
 import static io.github.narrowcast.benchmarks.Ours.EPILOGUES;
 import static io.github.narrowcast.benchmarks.Ours.LAYOUTS;
 import static io.github.narrowcast.benchmarks.Ours.PACKS;
@@ -109,7 +110,8 @@ final class Products {
           transposed(
               Pairing.U8_I8,
               "mk,nk->nm",
-              o -> o.call(LAYOUTS::u8I8ToNm, o.x().bytes(), o.weights(), o.y().ints())));
+              o -> o.call(LAYOUTS::u8I8ToNm, o.x().bytes(), o.weights(), o.y().ints())),
+          transposed(Pairing.NBITS128, "mk,kn->mn", o -> o.withZeroPoints(BLOCKS::nBits128MkKn)));
 
   static final Product BF16_TENSORS =
       Product.of(

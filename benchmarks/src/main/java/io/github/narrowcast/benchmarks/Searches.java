@@ -1,5 +1,6 @@
 package io.github.narrowcast.benchmarks;
 
+import static io.github.narrowcast.benchmarks.Ours.BLOCKS;
 import static io.github.narrowcast.benchmarks.Ours.SEARCH;
 
 import io.github.narrowcast.DType;
@@ -82,7 +83,11 @@ final class Searches {
           rows(
               Pairing.F16,
               Formula.SQUARED_L2,
-              o -> query(o, SEARCH::f16SquaredL2, o.x().shorts(), o.y().floats())));
+              o -> query(o, SEARCH::f16SquaredL2, o.x().shorts(), o.y().floats())),
+          rows(
+              Pairing.NBITS128,
+              Formula.SQUARED_L2,
+              o -> o.withZeroPoints(BLOCKS::nBits128SquaredL2)));
 
   static final Product I8_DOT =
       dot(

@@ -21,7 +21,7 @@ class ContendersTest {
             .map(product -> product.at(new Shape(6, 7, Math.max(64, product.granule()))));
     Stream<Case> special =
         Stream.of(
-                Searches.ROWS.stream().map(search -> search.at(new Shape(1, 67, 64))),
+                Searches.ROWS.stream().map(search -> search.at(new Shape(1, 67, 128))),
                 Searches.DOTS.stream().map(dot -> dot.at(Products.DOT)),
                 Stream.of(Products.FIXED_F32, Products.FIXED_U8_I8)
                     .map(fixed -> fixed.at(Products.FIXED)),

@@ -117,7 +117,7 @@ final class NativeRowProducts implements RowProducts {
               target,
               layout,
               keeps,
-              scaled.group(),
+              scaled.xGroup(),
               ScaledRowsLoop.maxVectors(target, scaled),
               (simd, vectors, _) -> new ScaledRowsLoop(simd, scaled, vectors).write());
       case RowLayout.FloatBlocks(Format format) ->

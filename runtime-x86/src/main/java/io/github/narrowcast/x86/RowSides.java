@@ -54,18 +54,13 @@ final class RowSides {
     asm.store(rowBytes, RAX);
   }
 
-  /** Leaves in RAX the bytes of scales that go with some bytes of codes. */
-  void measure(Operand codes) {
-    asm.move(RAX, codes);
+  /** Moves to the first row's group at an offset. Until {@link #nextBatch}, RAX is in use. */
+  void firstRow(Reg offset) {
+    asm.move(RAX, offset);
     asm.shiftRight(RAX, sparsity);
     if (hasLongGroups) {
       asm.and(RAX, -Float.BYTES);
     }
-  }
-
-  /** Moves to the first row's group at an offset. Until {@link #nextBatch}, RAX is in use. */
-  void firstRow(Reg offset) {
-    measure(offset);
     asm.add(RAX, scales);
   }
 

@@ -59,7 +59,7 @@ final class ScaledRowsLoop extends RowsLoop {
     super(simd, vectors);
     this.layout = layout;
     dtype = layout.storage();
-    groupWords = (int) dtype.byteSize(layout.group()) / Integer.BYTES;
+    groupWords = (int) dtype.byteSize(layout.xGroup()) / Integer.BYTES;
     sides = new RowSides(simd, list, layout);
     multiplier = dtype.bits() == 4 ? Multiplier.ofFewSmallBytes(simd) : Multiplier.ofBytes(simd);
     codes = simd.vectors(Byte.SIZE / dtype.bits(), multiplier.parts());
@@ -95,7 +95,8 @@ final class ScaledRowsLoop extends RowsLoop {
     asm.add(notes, 2 * RowLayout.ZEROS * Float.BYTES);
     asm.move(offset, 0);
     int loop = asm.loop();
-    sides.measure(offset);
+    asm.move(RAX, offset);
+    asm.shiftRight(RAX, Integer.numberOfTrailingZeros(groupWords));
     for (int v = 0; v < vectors; v++) {
       writeNotes(notes, v);
     }
@@ -152,7 +153,12 @@ final class ScaledRowsLoop extends RowsLoop {
     for (int r = 0; r < rows.length; r++) {
       decode(rows[r], inTail);
       for (int f = 0; f < factors.length; f++) {
-        spread(factors[f], f == 0 ? sides.scale(0) : sides.zero(0));
+        Mem side = f == 0 ? sides.scale(0) : sides.zero(0);
+        if (layout.group() == Scaled.LONG) {
+          simd.op(Op.BROADCAST_32, factors[f], side);
+        } else {
+          spread(factors[f], side);
+        }
         if (inTail) {
           tail.trim(factors[f]);
         }

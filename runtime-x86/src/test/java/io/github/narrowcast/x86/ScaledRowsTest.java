@@ -22,7 +22,7 @@ class ScaledRowsTest {
   static List<Scaled> layouts() {
     List<Scaled> layouts = new ArrayList<>();
     for (DType dtype : List.of(DType.I4, DType.U4, DType.F4E2M1, DType.I8)) {
-      for (int group : new int[] {16, 32}) {
+      for (int group : new int[] {16, 32, Scaled.LONG}) {
         layouts.add(new Scaled(dtype, group, false));
         layouts.add(new Scaled(dtype, group, true));
       }
@@ -36,7 +36,7 @@ class ScaledRowsTest {
       MemorySegment page = Machine.guardedPage(arena);
       page.copyFrom(MemorySegment.ofArray(Bytes.RANDOM.array(random, Machine.PAGE)));
       for (Scaled layout : layouts()) {
-        for (int count = layout.group(); count <= 320; count += layout.group()) {
+        for (int count = layout.xGroup(); count <= 320; count += layout.xGroup()) {
           long last = Machine.PAGE - layout.storage().byteSize(count);
           check(level, layout, page, new long[] {0, last, 1, 7, last, 0}, count, Bytes.RANDOM);
         }
@@ -68,7 +68,7 @@ class ScaledRowsTest {
   private void check(
       Level level, Scaled layout, Object memory, long[] starts, int count, Bytes fill) {
     DType dtype = layout.storage();
-    int groups = count / layout.group();
+    int groups = Math.ceilDiv(count, layout.group());
     Vectors vectors = new Vectors(Machine.loops(level).rowProducts(layout));
     byte[][] x = new byte[vectors.count()][count];
     int shared = random.nextInt(4);
@@ -77,7 +77,7 @@ class ScaledRowsTest {
         x[v][i] = fill.nextSymmetric(random);
         vectors.setByte(1 + v, i, dtype.bits() == 4, x[v][i]);
       }
-      for (int g = 0; g < groups; g++) {
+      for (int g = 0; g < count / layout.xGroup(); g++) {
         vectors.words[(1 + v) * RowProducts.PITCH + RowLayout.X_SCALES + g] =
             random.nextInt(1, 1024) / 1024f;
       }
@@ -101,7 +101,7 @@ class ScaledRowsTest {
       double magnitude = 0;
       for (int i = 0; i < count; i++) {
         int g = i / layout.group();
-        double factor = (double) x[v][i] * vectors.words[xScales + g] * sides[r * groups + g];
+        double factor = (double) x[v][i] * vectors.words[xScales + i / layout.xGroup()] * sides[r * groups + g];
         int code = value(dtype, Vectors.code(Vectors.bytes(memory), starts[r], dtype.bits(), i));
         double zero = shared + (layout.zeros() ? sides[RowLayout.ZEROS + r * groups + g] : 0);
         expected += factor * (code - zero);

@@ -23,7 +23,8 @@ final class ScaledStream extends AcceleratedStream {
 
   private static Scaled layout(Plan plan, Slot w) {
     Slot zero = plan.slot(Slot.zeroOf(w.role));
-    return new Scaled(w.dtype, Groups.group(plan, w), zero != null && zero.axisMask != 0);
+    boolean isLong = plan.sharing(w, plan.reducedAxes) % Scaled.LONG == 0;
+    return new Scaled(w.dtype, isLong ? Scaled.LONG : Groups.group(plan, w), zero != null && zero.axisMask != 0);
   }
 
   /**
@@ -50,11 +51,11 @@ final class ScaledStream extends AcceleratedStream {
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
     RoundedRows rounded = worker.rounded();
-    rounded.next(r, layout.group(), 0);
+    rounded.next(r, layout.xGroup(), 0);
     layBytes(worker, rounded.codes(), rounded.codesAt, x, at);
     int zero = layout.zeros() ? 0 : worker.w().zeroOf(Axes.UNIT, 0);
     x[at + Scaled.X_ZERO] = (float) (layout.lift() + zero);
-    int groups = worker.step.depth / layout.group();
+    int groups = worker.step.depth / layout.xGroup();
     int to = at + RowLayout.X_SCALES;
     System.arraycopy(rounded.scales(), rounded.groupsAt, x, to, groups);
     if (layout.storage() == DType.F4E2M1) {
@@ -64,6 +65,6 @@ final class ScaledStream extends AcceleratedStream {
       Cursor factor = worker.w().factor;
       RUNS.rescale(x, to, groups, factor.value(factor.base), factor.binding.slot.divides);
     }
-    RUNS.fill(x, to + groups, RowProducts.PADDING / layout.group(), 0);
+    RUNS.fill(x, to + groups, RowProducts.PADDING / layout.xGroup(), 0);
   }
 }

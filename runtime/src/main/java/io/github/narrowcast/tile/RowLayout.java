@@ -249,10 +249,13 @@ public sealed interface RowLayout {
    * <p>A zero point is the float at {@link #X_ZERO} of the vector, plus any of the group's own.
    *
    * @param storage I4, U4, F4E2M1 or I8
-   * @param group the elements under one scale: 16 or 32
+   * @param group the elements under one scale: 16, 32 or {@link #LONG}
    * @param zeros whether groups have zero points of their own
    */
   record Scaled(DType storage, int group, boolean zeros) implements RowLayout {
+    /** A group that no register straddles. */
+    public static final int LONG = 128;
+
     /** Where a vector has the zero point that all groups share. */
     public static final int X_ZERO = X_SCALES - 1;
 
@@ -268,12 +271,17 @@ public sealed interface RowLayout {
     /** Refuses a layout that has no loop. */
     public Scaled {
       require(storage.bits() == 4 || storage == DType.I8, "storage", storage);
-      require(group == 16 || group == 32, "group", group);
+      require(group == 16 || group == 32 || group == LONG, "group", group);
     }
 
     @Override
     public int sideWords(int count) {
       return 2 * ZEROS + MAX_VECTORS * NOTE_PLANES * NOTE_WORDS;
+    }
+
+    /** {@return the elements under one of a vector's scales} */
+    public int xGroup() {
+      return Math.min(group, 32);
     }
 
     /** {@return what makes the codes unsigned} */

@@ -118,6 +118,18 @@ class ScaledWeightsTest {
         int n,
         int k);
 
+    @Distance(value = "k,nk->n", metric = Metric.SQUARED_L2)
+    void search(
+        @In(F32) float[] x,
+        @In(value = U8, as = F32) byte[] w,
+        @Stride(value = "w", axis = "n") int nStride,
+        @Stride(value = "w", axis = "k") int kStride,
+        @ZeroPoint(value = "w", axes = "n") byte[] zeros,
+        @Scale(value = "w", axes = "n", dtype = F16) short[] scales,
+        @Out(F32) float[] y,
+        int n,
+        int k);
+
     @Contract("k,kn->n")
     void scaledColumns(
         @In(F32) float[] x,
@@ -196,6 +208,15 @@ class ScaledWeightsTest {
     check(kernels::byTerm, U4, shape, PRODUCT, Sides.BY_TERM);
     check(kernels::distanceByColumn, U4, shape, SQUARE, Sides.BY_COLUMN);
     check(kernels::distanceByTerm, U8, shape, SQUARE, Sides.BY_TERM);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 5", "70, 100", "601, 64", "5, 16500"})
+  void aSingleQueryMeetsRowsThatHaveOneScale(int rows, int length) {
+    Kernel search =
+        (x, w, nStride, kStride, zeros, scales, y, _, n, k) ->
+            kernels.search(x, w, nStride, kStride, zeros, scales, y, n, k);
+    check(search, U8, new Shape(1, rows, length), SQUARE, Sides.BY_COLUMN);
   }
 
   private static int even(int count) {

@@ -70,7 +70,7 @@ final class NativeColumnProducts implements ColumnProducts {
         && floats.sideWords(0) == 0) {
       terms = 1;
       // Panels take longer to fill from bytes.
-      fewVectors = target.isWide() ? 48 : bits <= Byte.SIZE || scales != Scales.NONE ? 32 : 16;
+      fewVectors = target.isWide() || bits <= Byte.SIZE || scales != Scales.NONE ? 48 : 16;
       single =
           new Routine(target, simd -> new FloatColumnsLoop(simd, floats.storage(), scales).write());
       several = single;

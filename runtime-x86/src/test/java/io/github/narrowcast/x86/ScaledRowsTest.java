@@ -101,7 +101,8 @@ class ScaledRowsTest {
       double magnitude = 0;
       for (int i = 0; i < count; i++) {
         int g = i / layout.group();
-        double factor = (double) x[v][i] * vectors.words[xScales + i / layout.xGroup()] * sides[r * groups + g];
+        double factor =
+            (double) x[v][i] * vectors.words[xScales + i / layout.xGroup()] * sides[r * groups + g];
         int code = value(dtype, Vectors.code(Vectors.bytes(memory), starts[r], dtype.bits(), i));
         double zero = shared + (layout.zeros() ? sides[RowLayout.ZEROS + r * groups + g] : 0);
         expected += factor * (code - zero);

@@ -113,7 +113,7 @@ abstract class AcceleratedStream extends Streaming {
 
   /** Reads the scale of each group of those rows. */
   void readScales(Worker worker, long row, int rows, float[] sides) {
-    worker.w().groupScales(row, rows, layout.group(), sides);
+    worker.w().sides.groupScales(row, rows, layout.group(), sides);
   }
 
   /** Readies the results of vector {@code v} of a call, whose sums so far lie from {@code at}. */
@@ -206,7 +206,7 @@ abstract class AcceleratedStream extends Streaming {
   /** Returns sides that hold the zero points of some rows of w, if those are needed. */
   static float[] zeroPoints(Worker worker, long row, int rows, boolean needed) {
     float[] zeros = worker.columnNotes.floats(rows);
-    return needed ? worker.w().zeros(worker.grid.nAxis, row, rows, zeros) : zeros;
+    return needed ? worker.w().sides.zeros(worker.grid.nAxis, row, rows, zeros) : zeros;
   }
 
   /** Reads row {@code r} of the step's x as a run, padded with zeros. */

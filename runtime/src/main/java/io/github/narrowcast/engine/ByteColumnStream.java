@@ -66,7 +66,7 @@ final class ByteColumnStream extends AcceleratedColumnStream {
     ByteRuns.toWords(codes, 0, 0, x, r * PITCH, words(step));
     ByteRuns.clearBytes(x, r * PITCH, step.depth, words(step));
     int sum = ByteRuns.sum(codes, step.depth, layout.unsignedX());
-    int zero = worker.x().zeroOf(grid.mAxis, step.row + r);
+    int zero = worker.x().sides.zeroOf(grid.mAxis, step.row + r);
     worker.rowTerms[2 * r] = zero;
     worker.rowTerms[2 * r + 1] = sum - step.depth * zero;
   }

@@ -189,7 +189,7 @@ final class BytePanels extends WordPanels {
     int[] rowTerms = worker.rowTerms;
     float[] xSums = worker.rowNotes.floats(0);
     for (int r = 0; r < step.rows; r++) {
-      int xZero = worker.x().zeroOf(grid.mAxis, step.row + r) + xShift;
+      int xZero = worker.x().sides.zeroOf(grid.mAxis, step.row + r) + xShift;
       rowTerms[2 * r] = xZero;
       rowTerms[2 * r + 1] =
           wHasZero ? Float.floatToRawIntBits(xSums[block.firstRow + r]) - terms * xZero : 0;

@@ -79,7 +79,7 @@ final class ByteRowStream extends AcceleratedStream {
       ZeroPoints.addInts(worker.results, from, -wShift * xSum, sums, at, rows);
       return;
     }
-    int xZero = worker.x().zeroOf(worker.grid.mAxis, step.row + r) - xShift;
+    int xZero = worker.x().sides.zeroOf(worker.grid.mAxis, step.row + r) - xShift;
     int xCentered = xSum - step.depth * xZero;
     Metric metric = worker.frame.plan.metric;
     if (metric == null) {

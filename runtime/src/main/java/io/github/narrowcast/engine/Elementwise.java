@@ -121,7 +121,7 @@ class Elementwise implements Schedule {
     Grid grid = worker.grid;
     Rescale loop = worker.y.slot().rescale;
     Operand scaled = worker.y.scale.present ? worker.y : worker.a;
-    if (loop == null || scaled.granule(grid.nAxis) % Rescale.BLOCK != 0) {
+    if (loop == null || scaled.sides.granule(grid.nAxis) % Rescale.BLOCK != 0) {
       return false;
     }
     Cursor from = worker.a.data;

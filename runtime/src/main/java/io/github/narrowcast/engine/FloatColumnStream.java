@@ -82,10 +82,11 @@ final class FloatColumnStream extends AcceleratedColumnStream {
     Operand w = worker.w();
     float[] x = worker.xBlock.floats(xAt + step.rows * PITCH);
     if (byRow) {
-      w.sides(grid.nAxis, step.column, grid.kAxis, step.k, step.depth, x, 0, xAt - SCALES_BEFORE);
+      w.sides.both(
+          grid.nAxis, step.column, grid.kAxis, step.k, step.depth, x, 0, xAt - SCALES_BEFORE);
     } else if (lastRows != null) {
       Sums sums = worker.kept;
-      w.sides(
+      w.sides.both(
           grid.kAxis,
           step.k,
           grid.nAxis,

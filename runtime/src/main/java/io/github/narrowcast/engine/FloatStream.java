@@ -49,7 +49,7 @@ final class FloatStream extends AcceleratedStream {
     Step step = worker.step;
     int kAxis = worker.grid.kAxis;
     float[] sides = worker.columnNotes.floats(layout.sideWords(step.depth));
-    worker.w().sides(Axes.UNIT, 0, kAxis, step.k, step.depth, sides, RowLayout.ZEROS, 0);
+    worker.w().sides.both(Axes.UNIT, 0, kAxis, step.k, step.depth, sides, RowLayout.ZEROS, 0);
     for (int at = 0; layout.splits() && at <= RowLayout.ZEROS; at += RowLayout.ZEROS) {
       float[] run = worker.raw.floats(step.depth);
       System.arraycopy(sides, at, run, 0, step.depth);

@@ -135,7 +135,7 @@ final class Groups {
 
   private void readSides(Operand w, long row, int rows, int groups, ScaledLayout layout) {
     float[] factors = scales();
-    w.groupScales(row, rows, layout.group(), factors);
+    w.sides.groupScales(row, rows, layout.group(), factors);
     if (layout.minimums()) {
       float[] zeros = minimums();
       RUNS.fill(zeros, 0, groups, 0);

@@ -1,7 +1,5 @@
 package io.github.narrowcast.engine;
 
-import static io.github.narrowcast.engine.Chosen.RUNS;
-
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Format;
 import io.github.narrowcast.spi.Role;
@@ -12,7 +10,8 @@ final class Operand {
   final SideCursor zero;
   final SideCursor scale;
   final SideCursor factor;
-  final Scaling scaling = new Scaling(this);
+  final Sides sides;
+  final Scaling scaling;
   private final Worker worker;
 
   Operand(Worker worker, Role role) {
@@ -21,6 +20,8 @@ final class Operand {
     zero = worker.register(Slot.zeroOf(role), new SideCursor(worker));
     scale = worker.register(Slot.scaleOf(role), new SideCursor(worker));
     factor = worker.register(Slot.factorOf(role), new SideCursor(worker));
+    sides = new Sides(worker, this);
+    scaling = new Scaling(sides);
   }
 
   Slot slot() {
@@ -91,7 +92,7 @@ final class Operand {
       int at,
       int pitch) {
     Slot slot = slot();
-    boolean hasSides = zero.present || scalesElements();
+    boolean hasSides = zero.present || sides.scalesElements();
     boolean dense = isDense(rowAxis, axis, count, pitch);
     if (count == 0 || (dense && !hasSides && slot.format == null && !slot.quantized)) {
       data.read(data.index(rowAxis, row, axis, from), stride(axis), rows * count, run, at);
@@ -140,108 +141,6 @@ final class Operand {
       groups.dequantize(data.binding, index - index % length, length, block, 0);
       run[at + i] = block[(int) (index % length)];
     }
-  }
-
-  /** Whether there are scales that apply to each element, and not to a sum. */
-  private boolean scalesElements() {
-    return scale.present && (slot().scaledFirst || slot().written);
-  }
-
-  /** How many neighbours along an axis share those and their zero point; 0 if they all do. */
-  int granule(int axis) {
-    return Axes.finer(zero.granule(axis), scalesElements() ? scale.granule(axis) : 0);
-  }
-
-  /** Samples the zero point, which is 0 if there is none. */
-  void zeros(
-      int rowAxis,
-      long row,
-      int rows,
-      int axis,
-      long from,
-      int step,
-      int count,
-      float[] out,
-      int at) {
-    if (zero.present) {
-      zero.sample(rowAxis, row, rows, axis, from, step, count, out, at);
-    } else {
-      RUNS.fill(out, at, rows * count, 0);
-    }
-  }
-
-  /** Likewise for neighbours along an axis. */
-  float[] zeros(int axis, long from, int count, float[] out) {
-    zeros(Axes.UNIT, 0, 1, axis, from, 1, count, out, 0);
-    return out;
-  }
-
-  /** Samples the scale of elements, which is 1 if there is none. */
-  void elementScales(
-      int rowAxis,
-      long row,
-      int rows,
-      int axis,
-      long from,
-      int step,
-      int count,
-      float[] out,
-      int at) {
-    if (scalesElements()) {
-      scale.sample(rowAxis, row, rows, axis, from, step, count, out, at);
-      withFactor(out, at, rows * count);
-    } else {
-      RUNS.fill(out, at, rows * count, 1);
-    }
-  }
-
-  /** Samples both for neighbours along an axis, with a vector to spare after each. */
-  void sides(
-      int rowAxis,
-      long row,
-      int axis,
-      long from,
-      int count,
-      float[] out,
-      int zerosAt,
-      int scalesAt) {
-    zeros(rowAxis, row, 1, axis, from, 1, count, out, zerosAt);
-    elementScales(rowAxis, row, 1, axis, from, 1, count, out, scalesAt);
-  }
-
-  /** The zero point of one row, where it does not vary along the row. */
-  int zeroOf(int rowAxis, long row) {
-    return zero.present ? (int) zero.value(zero.index(rowAxis, row, Axes.UNIT, 0)) : 0;
-  }
-
-  /** Samples the product of the scales that multiply over those that divide. */
-  float[] scales(
-      int rowAxis, long row, int axis, long from, int step, int count, float[] out, int at) {
-    scale.sample(rowAxis, row, axis, from, step, count, out, at);
-    return withFactor(out, at, count);
-  }
-
-  /** Samples the scales of w's elements, as {@link SideCursor#sampleGroups} does. */
-  void groupScales(long row, int rows, int group, float[] out) {
-    Step step = worker.step;
-    int groups = Math.ceilDiv(step.depth, group);
-    elementScales(worker.grid.nAxis, row, rows, worker.grid.kAxis, step.k, group, groups, out, 0);
-  }
-
-  private float[] withFactor(float[] out, int at, int count) {
-    boolean divides = scale.binding.slot.divides;
-    if (factor.present || divides) {
-      float second = factor.present ? factor.value(factor.base) : 1;
-      boolean secondDivides = factor.present && factor.binding.slot.divides;
-      if (divides) {
-        for (int i = at; i < at + count; i++) {
-          out[i] = secondDivides ? 1 / (out[i] * second) : second / out[i];
-        }
-      } else {
-        RUNS.rescale(out, at, count, second, secondDivides);
-      }
-    }
-    return out;
   }
 
   /**

@@ -221,7 +221,7 @@ final class Quantizer extends Elementwise {
       highs[g] = !finite ? Float.NaN : range == 0 ? (float) zeroScale(dtype) : scale;
     }
     store(y.scale, grid, row, rows, column, highs, groups);
-    y.elementScales(grid.mAxis, row, rows, grid.nAxis, column, group, groups, highs, 0);
+    y.sides.elementScales(grid.mAxis, row, rows, grid.nAxis, column, group, groups, highs, 0);
     boolean blanks = false;
     for (int g = 0; g < rows * groups; g++) {
       boolean usable = highs[g] != 0 && Float.isFinite(highs[g]);

@@ -81,7 +81,7 @@ final class RowStream extends Streaming {
     int length = Axes.roundUp(job.rows, 4) * job.groups;
     job.scales = worker.rowNotes.floats(length);
     job.zeros = worker.columnNotes.floats(length);
-    w.groupScales(row, job.rows, group, job.scales);
+    w.sides.groupScales(row, job.rows, group, job.scales);
     if (w.zero.present) {
       w.zero.sampleGroups(row, job.rows, group, job.zeros, 0);
     }

@@ -24,7 +24,8 @@ final class ScaledStream extends AcceleratedStream {
   private static Scaled layout(Plan plan, Slot w) {
     Slot zero = plan.slot(Slot.zeroOf(w.role));
     boolean isLong = plan.sharing(w, plan.reducedAxes) % Scaled.LONG == 0;
-    return new Scaled(w.dtype, isLong ? Scaled.LONG : Groups.group(plan, w), zero != null && zero.axisMask != 0);
+    return new Scaled(
+        w.dtype, isLong ? Scaled.LONG : Groups.group(plan, w), zero != null && zero.axisMask != 0);
   }
 
   /**
@@ -53,7 +54,7 @@ final class ScaledStream extends AcceleratedStream {
     RoundedRows rounded = worker.rounded();
     rounded.next(r, layout.xGroup(), 0);
     layBytes(worker, rounded.codes(), rounded.codesAt, x, at);
-    int zero = layout.zeros() ? 0 : worker.w().zeroOf(Axes.UNIT, 0);
+    int zero = layout.zeros() ? 0 : worker.w().sides.zeroOf(Axes.UNIT, 0);
     x[at + Scaled.X_ZERO] = (float) (layout.lift() + zero);
     int groups = worker.step.depth / layout.xGroup();
     int to = at + RowLayout.X_SCALES;

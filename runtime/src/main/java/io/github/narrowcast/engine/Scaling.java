@@ -9,7 +9,7 @@ import io.github.narrowcast.spi.Rescale;
  * are read once for all the rows that share them, and for many short rows at a time.
  */
 final class Scaling {
-  private final Operand operand;
+  private final Sides sides;
   private final Scratch zeros = new Scratch();
   private final Scratch scales = new Scratch();
 
@@ -36,8 +36,8 @@ final class Scaling {
 
   private int endRead;
 
-  Scaling(Operand operand) {
-    this.operand = operand;
+  Scaling(Sides sides) {
+    this.sides = sides;
   }
 
   /** Moves to {@code count} elements of each of some rows. */
@@ -48,8 +48,8 @@ final class Scaling {
     this.axis = axis;
     this.from = from;
     this.count = count;
-    int along = operand.granule(axis);
-    shared = operand.granule(rowAxis);
+    int along = sides.granule(axis);
+    shared = sides.granule(rowAxis);
     skipped = along <= 1 ? 0 : (int) (from % along);
     step = along > 0 ? along : shared == 0 ? Integer.MAX_VALUE : count;
     values = (int) Math.ceilDiv((long) skipped + count, step);
@@ -73,7 +73,7 @@ final class Scaling {
   /** Turns the real values of row {@code r} into those to store. */
   void quantize(int r, float[] run, int at) {
     int first = find(r, 1);
-    boolean rounds = operand.zero.present;
+    boolean rounds = sides.hasZero();
     RUNS.quantize(run, at, count, zeros.floats(0), scales.floats(0), first, step, skipped, rounds);
   }
 
@@ -116,8 +116,8 @@ final class Scaling {
   private void read(long first, int distinct) {
     long start = from - skipped;
     int length = distinct * values;
-    operand.zeros(rowAxis, first, distinct, axis, start, step, values, zeros.floats(length), 0);
-    operand.elementScales(
+    sides.zeros(rowAxis, first, distinct, axis, start, step, values, zeros.floats(length), 0);
+    sides.elementScales(
         rowAxis, first, distinct, axis, start, step, values, scales.floats(length), 0);
   }
 }

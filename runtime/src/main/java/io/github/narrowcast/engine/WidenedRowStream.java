@@ -24,7 +24,7 @@ final class WidenedRowStream extends AcceleratedStream {
   void prepare(Worker worker, int r, float[] x, int at) {
     Step step = worker.step;
     int shift = worker.x().slot().dtype == DType.U8 ? 128 : 0;
-    int zero = worker.x().zeroOf(worker.grid.mAxis, step.row + r) - shift;
+    int zero = worker.x().sides.zeroOf(worker.grid.mAxis, step.row + r) - shift;
     byte[] codes = bytesOfX(worker, r, shift);
     ByteRuns.toShorts(codes, step.depth, zero, x, at);
     if (worker.w().zero.present) {

@@ -25,7 +25,8 @@ final class ZeroPoints {
   static void removeZeros(
       Worker worker, Sums sums, int from, int to, float[] wSums, int wSumsAt, int wShift) {
     Step step = worker.step;
-    float[] zeros = worker.w().zeros(worker.grid.nAxis, step.column, to, worker.slab.floats(to));
+    float[] zeros =
+        worker.w().sides.zeros(worker.grid.nAxis, step.column, to, worker.slab.floats(to));
     if (worker.w().zero.present) {
       RUNS.addAsInts(zeros, 0, zeros, 0, to, false);
     }

@@ -60,11 +60,13 @@ public sealed interface LoopPlan {
   /**
    * What a streaming loop adds up.
    *
+   * @param scalesRows whether each row of w has one scale, which its zero point then goes with
    * @param depth the number of terms if it is fixed, and otherwise 0
    */
   record Sum(
       Source x,
       Source w,
+      boolean scalesRows,
       boolean integers,
       @Nullable Metric metric,
       boolean sequential,

@@ -116,30 +116,46 @@ final class ProductPlanner {
         && !product.scalesBeforeSum(w)) {
       return new LoopPlan.BlockRows(format, memories);
     }
-    int group = plain ? group(w) : 0;
+    boolean scalesRows = scalesRows(x, w);
+    // The loop for groups is the faster one at splitting bytes into nibbles.
+    int group = plain && (!scalesRows || bits(w) == 4) ? group(w) : 0;
     if (group > 0) {
-      return new LoopPlan.GroupRows(
-          new Source(buffer.dtype(), memories, w.zeroPoint() != null), group);
+      return new LoopPlan.GroupRows(stored(w, memories), group);
     }
     // Many rows share x, so one that is costly to widen is widened once.
     DType xType = x.buffer().dtype();
     boolean runOfX = isDecoded(x) || (!paired && !xType.isInteger() && xType.exponentBits() < 8);
     Source xs = runOfX ? Source.FLOAT_RUN : source(x, List.of(Memory.ARRAY));
-    return new LoopPlan.Rows(sum(xs, source(w, memories)), paired, runOfX, isDecoded(w));
+    Source ws = scalesRows ? stored(w, memories) : source(w, memories);
+    return new LoopPlan.Rows(sum(xs, ws, scalesRows), paired, runOfX, isDecoded(w) && !scalesRows);
+  }
+
+  /** Whether a single x meets rows that each have one scale. Several would share their decoding. */
+  private boolean scalesRows(Input x, Input w) {
+    return decodesInRegisters(w)
+        && !paired
+        && freeAxes(x, w).isEmpty()
+        && sides(w).stream().noneMatch(side -> side.variesAlong(reduced));
+  }
+
+  private boolean decodesInRegisters(Input input) {
+    return !integers
+        && isDecoded(input)
+        && !input.quantized()
+        && input.buffer().storage() instanceof DType;
+  }
+
+  private static List<Side> sides(Input input) {
+    return Stream.concat(input.scales().stream(), Stream.ofNullable(input.zeroPoint())).toList();
   }
 
   /** The terms of a float sum that share a code's scale and zero point: 32, 16, or else 0. */
   private int group(Input input) {
-    if (integers
-        || !isDecoded(input)
-        || !(input.buffer().storage() instanceof DType)
-        || reduced.length() != 1
-        || bits(input) > 8) {
+    if (!decodesInRegisters(input) || reduced.length() != 1 || bits(input) > 8) {
       return 0;
     }
     int group = 32;
-    for (Side side :
-        Stream.concat(input.scales().stream(), Stream.ofNullable(input.zeroPoint())).toList()) {
+    for (Side side : sides(input)) {
       if (side.variesAlong(reduced)) {
         int block = side.buffer().axes().endsWith(reduced) ? side.block() : 1;
         group = Math.min(group, Integer.lowestOneBit(block));
@@ -178,15 +194,23 @@ final class ProductPlanner {
   }
 
   private Source source(Input input, List<Memory> memories) {
-    return isDecoded(input)
-        ? Source.FLOAT_RUN
-        : new Source(input.buffer().dtype(), memories, input.zeroPoint() != null);
+    return isDecoded(input) ? Source.FLOAT_RUN : stored(input, memories);
   }
 
-  private Sum sum(Source x, Source w) {
+  private static Source stored(Input input, List<Memory> memories) {
+    return new Source(input.buffer().dtype(), memories, input.zeroPoint() != null);
+  }
+
+  private Sum sum(Source x, Source w, boolean scalesRows) {
     long depth = reduced.length() == 1 ? fixed(reduced.charAt(0)) : 0;
     return new Sum(
-        x, w, integers, product.metric(), sequential, depth <= RowJob.MAX_COUNT ? (int) depth : 0);
+        x,
+        w,
+        scalesRows,
+        integers,
+        product.metric(),
+        sequential,
+        depth <= RowJob.MAX_COUNT ? (int) depth : 0);
   }
 
   private LoopPlan.Epilogue epilogue() {
@@ -218,7 +242,10 @@ final class ProductPlanner {
             && fixed(reduced.charAt(0)) <= RowJob.MAX_COUNT
             && isVector(product.a())
             && isVector(product.b());
-    return plain ? new LoopPlan.Dot(sum(asDeclared(product.a()), asDeclared(product.b()))) : null;
+    return plain
+        ? new LoopPlan.Dot(
+            sum(asDeclared(product.a()), asDeclared(product.b()), /* scalesRows= */ false))
+        : null;
   }
 
   private boolean isVector(Input input) {

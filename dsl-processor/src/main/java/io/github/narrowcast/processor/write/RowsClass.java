@@ -60,6 +60,9 @@ final class RowsClass extends LoopClass {
     if (plan.runsOfW()) {
       answer("boolean", "takesRunsOfW", true);
     }
+    if (sum.scalesRows()) {
+      answer("int", "group", "RowJob.MAX_COUNT");
+    }
     Code code = code();
     List<Place> variants = new ArrayList<>();
     dispatch(
@@ -94,12 +97,25 @@ final class RowsClass extends LoopClass {
     }
   }
 
-  private Place locateW(Code code, Place w, String row, String suffix) {
+  private Place locateW(Code code, Place w, String row, String suffix, boolean vector) {
     code.let(w.startType(), "wAt" + suffix, "%s", w.units("job.wStarts[" + row + "]"));
-    if (sum.w().zero()) {
+    if (sum.scalesRows()) {
+      if (sum.w().zero()) {
+        side(code, "wZero" + suffix, "job.zeros[" + row + "]", vector);
+      }
+      side(code, "wScale" + suffix, "job.scales[" + row + "]", vector);
+    } else if (sum.w().zero()) {
       code.let("int", "wZero" + suffix, "(int) job.wZeros[%s]", row);
     }
     return w.from("wAt" + suffix);
+  }
+
+  private static void side(Code code, String name, String value, boolean vector) {
+    code.let(
+        vector ? "FloatVector" : "float",
+        name,
+        vector ? "FloatVector.broadcast(FLOATS, %s)" : "%s",
+        value);
   }
 
   private void run(Place w) {
@@ -113,7 +129,7 @@ final class RowsClass extends LoopClass {
     }
     code.open("for (int row = 0; row < job.rows; row++)");
     locateX(code, true);
-    locateW(code, w, "row", "");
+    locateW(code, w, "row", "", /* vector= */ false);
     for (Kind kind : Sums.kinds(sum)) {
       String start = sum.integers() ? "0" : "job.sums[" + entry(kind, "row") + "]";
       code.let(sum.integers() ? "int" : "float", kind.variable, "%s", start);
@@ -164,7 +180,9 @@ final class RowsClass extends LoopClass {
     locateX(code, !main || !new Sums(sum, code, x, List.of(w), !paired).splitsX());
     List<Place> rows = new ArrayList<>();
     for (int r = 0; r < count; r++) {
-      rows.add(locateW(code, w, Quads.row(r), count == 1 ? "" : Integer.toString(r)));
+      rows.add(
+          locateW(
+              code, w, Quads.row(r), count == 1 ? "" : Integer.toString(r), /* vector= */ true));
     }
     Sums sums = new Sums(sum, code, x, rows, !paired);
     if (main) {

@@ -97,7 +97,7 @@ final class Sums {
   }
 
   private boolean usesHalves() {
-    return x.dtype() == DType.BF16 && sum.w().dtype() == DType.BF16;
+    return x.dtype() == DType.BF16 && sum.w().dtype() == DType.BF16 && !sum.scalesRows();
   }
 
   /**
@@ -250,6 +250,9 @@ final class Sums {
     widened.accept(xs);
     for (int row = 0; row < rows.size(); row++) {
       String ws = widen(sum.w(), rows.get(row), i, "w" + suffix(row) + tag, "wZero" + suffix(row));
+      if (sum.scalesRows()) {
+        code.line("%1$s = %1$s.mul(wScale%2$s)", ws, suffix(row));
+      }
       widened.accept(ws);
       accumulate(row, xs, ws, chain);
     }
@@ -259,15 +262,16 @@ final class Sums {
     Codec codec = Codec.of(source.dtype());
     if (source.dtype().isInteger() != sum.integers()) {
       String stored = codec.load(code, place, i, name + "Stored");
-      return code.let(
+      code.let(
           vectorType(),
           name,
           "(%s) %s.convert(%s, 0)",
           vectorType(),
           stored,
           sum.integers() ? "F2I" : "I2F");
+    } else {
+      codec.load(code, place, i, name);
     }
-    codec.load(code, place, i, name);
     if (source.zero()) {
       code.line("%1$s = %1$s.sub(%2$s)", name, zero);
     }
@@ -315,7 +319,8 @@ final class Sums {
     String type = sum.integers() ? "int" : "float";
     code.open("for (int j = %s; j < %s; j++)", from, sum.depth() > 0 ? sum.depth() : "count");
     code.let(type, "a", "%s", scalar(sum, sum.x(), x, "xZero"));
-    code.let(type, "b", "%s", scalar(sum, sum.w(), w, "wZero"));
+    code.let(
+        type, "b", sum.scalesRows() ? "(%s) * wScale" : "%s", scalar(sum, sum.w(), w, "wZero"));
     code.line("sum += %s", sum.metric() == Metric.SQUARED_L2 ? "(a - b) * (a - b)" : "a * b");
     if (sum.isCosine()) {
       code.line("wNorm += b * b").line("xNorm += a * a");
@@ -326,7 +331,7 @@ final class Sums {
   private static String scalar(Sum sum, Source source, Place place, String zero) {
     String value = Codec.of(source.dtype()).widenOne(place.get("j"));
     if (source.dtype().isInteger() != sum.integers()) {
-      return (sum.integers() ? "(int) " : "(float) ") + value;
+      value = (sum.integers() ? "(int) " : "(float) ") + value;
     }
     return source.zero() ? value + " - " + zero : value;
   }
@@ -334,7 +339,10 @@ final class Sums {
   /** Names a loop after its operands and what it measures. */
   static String title(Sum sum) {
     String measure = sum.isCosine() ? "Cosine" : sum.metric() == null ? "" : "Distance";
-    return LoopClass.title(sum.x().dtype()) + "By" + LoopClass.title(sum.w().dtype()) + measure;
+    return LoopClass.title(sum.x().dtype())
+        + (sum.scalesRows() ? "ByScaled" : "By")
+        + LoopClass.title(sum.w().dtype())
+        + measure;
   }
 
   static String describe(Sum sum) {

@@ -124,11 +124,25 @@ final class Grid {
     long fewer = Math.min(sizes[aAxis], sizes[bAxis]);
     long more = Math.max(sizes[aAxis], sizes[bAxis]);
     boolean lopsided = fewer < 16 || (fewer <= 32 && more >= 4 * fewer && sizes[kAxis] >= 256);
-    if (fewer < more && (lopsided || frame.plan.metric != null)) {
+    if (fewer < more && (lopsided || frame.plan.metric != null || wastesPanels(fewer, more))) {
       return sizes[aAxis] == more;
     }
     long[] strides = frame.binding(Role.Y).strides;
     return strides[aAxis] < strides[bAxis];
+  }
+
+  /**
+   * Whether the accelerator's streams beat a few panels of 16 columns, the last one partly empty.
+   */
+  private boolean wastesPanels(long fewer, long more) {
+    return Acceleration.active() != null
+        && !Platform.MANY_REGISTERS
+        && fewer < 64
+        && fewer % 16 != 0
+        && more >= 8 * fewer
+        && sizes[kAxis] >= 512
+        && frame.binding(Role.A).strides[kAxis] == 1
+        && frame.binding(Role.B).strides[kAxis] == 1;
   }
 
   /** The axis of the blocks if there is one; a sequential sum must end with the last one named. */

@@ -17,7 +17,6 @@ import io.github.narrowcast.dsl.Scale;
 import io.github.narrowcast.dsl.Stride;
 import io.github.narrowcast.dsl.ZeroPoint;
 import java.util.Arrays;
-import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,8 +162,14 @@ class ScaledWeightsTest {
 
   private record Shape(int m, int n, int k) {}
 
-  private static final DoubleBinaryOperator PRODUCT = (a, b) -> a * b;
-  private static final DoubleBinaryOperator SQUARE = (a, b) -> (a - b) * (a - b);
+  private enum Term {
+    PRODUCT,
+    SQUARE;
+
+    double of(double a, double b) {
+      return this == PRODUCT ? a * b : (a - b) * (a - b);
+    }
+  }
 
   private final Scaled kernels = new ScaledWeightsTest_ScaledImpl();
 
@@ -190,24 +195,24 @@ class ScaledWeightsTest {
         kernels::blocksOf128,
         U4,
         shape,
-        PRODUCT,
+        Term.PRODUCT,
         new Sides((j, i) -> j * of128 + i / 128, (j, i) -> j * even(of128) + i / 128));
     check(
         kernels::blocksOf48,
         U8,
         shape,
-        PRODUCT,
+        Term.PRODUCT,
         new Sides((j, i) -> j * of48 + i / 48, (j, i) -> j * of48 + i / 48));
     check(
         kernels::blocksAcross,
         U4,
         shape,
-        PRODUCT,
+        Term.PRODUCT,
         new Sides((j, i) -> i * across + j / 32, (j, i) -> i * even(across) + j / 32));
-    check(kernels::byColumn, U8, shape, PRODUCT, Sides.BY_COLUMN);
-    check(kernels::byTerm, U4, shape, PRODUCT, Sides.BY_TERM);
-    check(kernels::distanceByColumn, U4, shape, SQUARE, Sides.BY_COLUMN);
-    check(kernels::distanceByTerm, U8, shape, SQUARE, Sides.BY_TERM);
+    check(kernels::byColumn, U8, shape, Term.PRODUCT, Sides.BY_COLUMN);
+    check(kernels::byTerm, U4, shape, Term.PRODUCT, Sides.BY_TERM);
+    check(kernels::distanceByColumn, U4, shape, Term.SQUARE, Sides.BY_COLUMN);
+    check(kernels::distanceByTerm, U8, shape, Term.SQUARE, Sides.BY_TERM);
   }
 
   @ParameterizedTest
@@ -216,7 +221,7 @@ class ScaledWeightsTest {
     Kernel search =
         (x, w, nStride, kStride, zeros, scales, y, _, n, k) ->
             kernels.search(x, w, nStride, kStride, zeros, scales, y, n, k);
-    check(search, U8, new Shape(1, rows, length), SQUARE, Sides.BY_COLUMN);
+    check(search, U8, new Shape(1, rows, length), Term.SQUARE, Sides.BY_COLUMN);
   }
 
   private static int even(int count) {
@@ -224,8 +229,7 @@ class ScaledWeightsTest {
   }
 
   /** Every term is a small whole number, so that sums are exact in any order. */
-  private static void check(
-      Kernel kernel, DType type, Shape shape, DoubleBinaryOperator term, Sides sides) {
+  private static void check(Kernel kernel, DType type, Shape shape, Term term, Sides sides) {
     int n = shape.n();
     int k = shape.k();
     int length = sides.zero().applyAsInt(n - 1, k - 1) + 2;
@@ -239,7 +243,7 @@ class ScaledWeightsTest {
         i ->
             (codes[i] - zeros[sides.zero().applyAsInt(i / k, i % k)])
                 * scales[sides.scale().applyAsInt(i / k, i % k)]);
-    double[] expected = Data.sums(x, w, k, term);
+    double[] expected = Data.sums(x, w, k, term::of);
     for (int[] strides : new int[][] {{k, 1}, {k + 3, 1}, {1, n}, {1, n + 3}}) {
       int span = (n - 1) * strides[0] + (k - 1) * strides[1] + 1;
       double[] stored = new double[span];

@@ -54,7 +54,7 @@ final class NativeColumnProducts implements ColumnProducts {
   private NativeColumnProducts(Target target, RowLayout layout, Scales scales) {
     this.scales = scales;
     isTransposed = false;
-    bits = (int) layout.storage().byteSize(Byte.SIZE * layout.storage().blockLength());
+    bits = (int) layout.storage().byteSize((long) Byte.SIZE * layout.storage().blockLength());
     if (layout instanceof RowLayout.Bytes bytes && bytes.storage().bits() == Byte.SIZE) {
       terms = Integer.BYTES;
       fewVectors = target.isWide() ? 40 : target.hasVnni() ? 16 : 7;

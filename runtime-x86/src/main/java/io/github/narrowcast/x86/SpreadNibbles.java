@@ -56,7 +56,7 @@ final class SpreadNibbles {
   /** Fills some registers with the values of the codes in some memory. */
   void widen(Reg[] to, Mem codes) {
     for (int i = 0; i < to.length; i++) {
-      Mem from = codes.plus((int) dtype.byteSize(i * simd.target.vectorWords()));
+      Mem from = codes.plus(i * simd.target.vectorWords() / 2);
       if (simd.target.isWide()) {
         simd.op(Op.LOAD_64, simd.low(to[i]), from);
         simd.op(Op.VPERMPS, to[i], words, to[i]);

@@ -38,8 +38,21 @@ class Runs {
     }
   }
 
-  /** Gives word {@code i} of {@code count} the value at {@code from + (skipped + i) / repeats}. */
-  void repeat(float[] values, int from, int repeats, int skipped, int count, float[] out, int at) {
+  /**
+   * Gives word {@code i} of {@code count} the value at {@code from + (skipped + i) / repeats}. It
+   * may write on for a few words.
+   */
+  final void repeat(
+      float[] values, int from, int repeats, int skipped, int count, float[] out, int at) {
+    if (skipped == 0 && repeats <= 4) {
+      // A vector store for each value would box in some JVMs.
+      for (int j = 0, end = Math.ceilDiv(count, repeats); j < repeats; j++) {
+        for (int v = 0, to = at + j; v < end; v++, to += repeats) {
+          out[to] = values[from + v];
+        }
+      }
+      return;
+    }
     for (int i = 0, length = repeats - skipped; i < count; i += length, length = repeats) {
       length = Math.min(length, count - i);
       fill(out, at + i, length, values[from++]);

@@ -66,18 +66,6 @@ final class VectorRuns extends Runs {
   }
 
   @Override
-  void repeat(float[] values, int from, int repeats, int skipped, int count, float[] out, int at) {
-    if (skipped > 0 || repeats > LANES) {
-      super.repeat(values, from, repeats, skipped, count, out, at);
-      return;
-    }
-    // Each store overwrites the end of the one before.
-    for (int v = 0, end = Math.ceilDiv(count, repeats); v < end; v++, at += repeats) {
-      FloatVector.broadcast(FLOATS, values[from + v]).intoArray(out, at);
-    }
-  }
-
-  @Override
   void copy(float[] from, int at, int pitch, int rows, int width, float[] to, int toAt) {
     if (width % LANES != 0) {
       super.copy(from, at, pitch, rows, width, to, toAt);
@@ -85,7 +73,9 @@ final class VectorRuns extends Runs {
     }
     for (int i = 0; i < width; i += LANES) {
       for (int r = 0; r < rows; r++) {
-        FloatVector.fromArray(FLOATS, from, at + r * pitch + i).intoArray(to, toAt + r * width + i);
+        FLOAT_VECTOR
+            .cast(FloatVector.fromArray(FLOATS, from, at + r * pitch + i))
+            .intoArray(to, toAt + r * width + i);
       }
     }
   }

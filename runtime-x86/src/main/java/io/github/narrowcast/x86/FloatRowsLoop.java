@@ -60,10 +60,6 @@ final class FloatRowsLoop extends RowsLoop {
     return Widener.mostSums(target, layout.storage()) - squares(layout);
   }
 
-  private boolean hasScales() {
-    return layout.group() > 0 || layout.scalesTerms();
-  }
-
   private static int squares(RowLayout.Floats layout) {
     return layout.metric() == null || layout.metric() == Metric.SQUARED_L2 ? 0 : 1;
   }
@@ -88,7 +84,7 @@ final class FloatRowsLoop extends RowsLoop {
 
   @Override
   void rest(Reg[] rows) {
-    if (!hasScales() && Widener.readsTails(dtype)) {
+    if (!layout.hasScales() && Widener.readsTails(dtype)) {
       super.rest(rows);
       return;
     }
@@ -100,10 +96,10 @@ final class FloatRowsLoop extends RowsLoop {
     int isEven = asm.skipIf(RAX, Condition.EQUAL, 0);
     copies.copy(rows, factor);
     int loop = asm.loop();
-    if (hasScales()) {
+    if (layout.hasScales()) {
       copies.markStep();
     }
-    multiply(rows, parts, isShort, hasScales());
+    multiply(rows, parts, isShort, layout.hasScales());
     asm.add(offset, bytes);
     asm.repeatIf(loop, offset, Condition.BELOW, list.bytes);
     asm.land(isEven);

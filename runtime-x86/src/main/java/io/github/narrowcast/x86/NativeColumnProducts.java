@@ -67,7 +67,7 @@ final class NativeColumnProducts implements ColumnProducts {
       transposed = shortRows(target, bytes);
     } else if (layout instanceof RowLayout.Floats floats
         && floats.metric() == null
-        && floats.sideWords(0) == 0) {
+        && !floats.hasScales()) {
       terms = 1;
       // Panels take longer to fill from bytes.
       fewVectors = target.isWide() || bits <= Byte.SIZE || scales != Scales.NONE ? 48 : 16;

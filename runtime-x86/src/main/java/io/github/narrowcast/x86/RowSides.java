@@ -5,7 +5,6 @@ import static io.github.narrowcast.x86.Assembler.RAX;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
-import java.util.Arrays;
 
 /** Writes the walk over the separate scales and zero points of a {@link RowsLoop}'s rows. */
 final class RowSides {
@@ -40,9 +39,7 @@ final class RowSides {
 
   /** Takes a register for {@link #spread}, in which a group has so many words. */
   Reg groupsOf(int words) {
-    int[] order = new int[simd.target.vectorWords()];
-    Arrays.setAll(order, word -> word / words);
-    return simd.inRegister(order);
+    return simd.inRegister(word -> word / words);
   }
 
   void start() {

@@ -197,6 +197,13 @@ final class Simd {
     return vector;
   }
 
+  /** Likewise, given the word for each lane's number. */
+  Reg inRegister(IntUnaryOperator word) {
+    int[] words = new int[target.vectorWords()];
+    Arrays.setAll(words, word);
+    return inRegister(words);
+  }
+
   void op(Op op, Operand... operands) {
     asm.emit(op.code(target), operands);
   }

@@ -4,8 +4,6 @@ import io.github.narrowcast.DType;
 import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
-import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
 
 /**
  * Writes the widening of 4-bit codes in order. Eight lanes get the same word, and each shifts its
@@ -27,9 +25,9 @@ final class SpreadNibbles {
   SpreadNibbles(Simd simd, DType dtype) {
     this.simd = simd;
     this.dtype = dtype;
-    shifts = lanes(lane -> 4 * (shiftsUp() ? ~lane & (PER_WORD - 1) : lane % PER_WORD));
+    shifts = simd.inRegister(lane -> 4 * (shiftsUp() ? ~lane & (PER_WORD - 1) : lane % PER_WORD));
     table = simd.inRegister(values(simd, dtype));
-    words = lanes(lane -> lane / PER_WORD);
+    words = simd.inRegister(lane -> lane / PER_WORD);
   }
 
   /** The bits of the value of each code, from 0 and for one register. */
@@ -41,12 +39,6 @@ final class SpreadNibbles {
       words[code] = Float.floatToRawIntBits(value);
     }
     return words;
-  }
-
-  private Reg lanes(IntUnaryOperator word) {
-    int[] words = new int[simd.target.vectorWords()];
-    Arrays.setAll(words, word);
-    return simd.inRegister(words);
   }
 
   private boolean shiftsUp() {

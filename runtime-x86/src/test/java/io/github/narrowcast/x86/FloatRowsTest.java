@@ -104,7 +104,7 @@ class FloatRowsTest {
                 anyBytes ? Bytes.RANDOM.array(random, Machine.PAGE) : moderate(Machine.PAGE)));
         int granule = Machine.loops(level).rowProducts(layout).granule();
         // Layouts with scales are many, and take every third length.
-        int step = layout.sideWords(0) == 0 ? granule : 3 * granule;
+        int step = layout.hasScales() ? 3 * granule : granule;
         for (int count = granule; count <= 130; count += step) {
           long last = Machine.PAGE - layout.storage().byteSize(count);
           check(level, layout, page, new long[] {0, last, 4, 8, last}, count);

@@ -123,7 +123,7 @@ final class Finisher {
     }
     float[] run = runs[which].floats(count);
     if (moved(which, operand.scale)) {
-      operand.sides.scales(worker.grid.mAxis, row, worker.grid.nAxis, column, 1, count, run, 0);
+      operand.sides.scales(worker.grid.mAxis, row, worker.grid.nAxis, column, count, run);
     }
     return run;
   }

@@ -31,8 +31,13 @@ final class FloatColumnStream extends AcceleratedColumnStream {
 
   private FloatColumnStream(
       ColumnProducts products, Slot w, @Nullable ColumnProducts lastRows, int block) {
-    super(products, w.dtype, 1, w.decoded ? ZEROS_BEFORE : 0, lastRows == null ? 0 : 2);
-    byRow = w.decoded && lastRows == null;
+    super(
+        products,
+        w.dtype,
+        1,
+        w.decoded && lastRows == null ? ZEROS_BEFORE : 0,
+        lastRows == null ? 0 : 2);
+    byRow = xAt > 0;
     this.lastRows = lastRows;
     this.block = block;
   }

@@ -69,7 +69,7 @@ final class Sides {
       int at) {
     if (scalesElements()) {
       scale.sample(rowAxis, row, rows, axis, from, step, count, out, at);
-      withFactor(out, at, rows * count);
+      applyFactor(out, at, rows * count);
     } else {
       RUNS.fill(out, at, rows * count, 1);
     }
@@ -95,10 +95,9 @@ final class Sides {
   }
 
   /** Samples the product of the scales that multiply over those that divide. */
-  float[] scales(
-      int rowAxis, long row, int axis, long from, int step, int count, float[] out, int at) {
-    scale.sample(rowAxis, row, axis, from, step, count, out, at);
-    return withFactor(out, at, count);
+  void scales(int rowAxis, long row, int axis, long from, int count, float[] out) {
+    scale.sample(rowAxis, row, axis, from, 1, count, out, 0);
+    applyFactor(out, 0, count);
   }
 
   /** Samples the scales of w's elements, as {@link SideCursor#sampleGroups} does. */
@@ -108,7 +107,7 @@ final class Sides {
     elementScales(worker.grid.nAxis, row, rows, worker.grid.kAxis, step.k, group, groups, out, 0);
   }
 
-  private float[] withFactor(float[] out, int at, int count) {
+  private void applyFactor(float[] out, int at, int count) {
     boolean divides = scale.binding.slot.divides;
     if (factor.present || divides) {
       float second = factor.present ? factor.value(factor.base) : 1;
@@ -121,6 +120,5 @@ final class Sides {
         RUNS.rescale(out, at, count, second, secondDivides);
       }
     }
-    return out;
   }
 }

@@ -35,7 +35,7 @@ public sealed interface RowLayout {
   default int sideWords(int count) {
     return storage() instanceof Format
         ? RowProducts.MAX_VECTORS * count + 16
-        : group() > 0 || scalesTerms() ? 2 * ZEROS : 0;
+        : hasScales() ? 2 * ZEROS : 0;
   }
 
   /**
@@ -52,6 +52,11 @@ public sealed interface RowLayout {
    */
   default boolean scalesTerms() {
     return false;
+  }
+
+  /** {@return whether there are separate scales, of either kind} */
+  default boolean hasScales() {
+    return group() > 0 || scalesTerms();
   }
 
   /** {@return whether the sides also hold a float zero point, {@link #ZEROS} past each scale} */

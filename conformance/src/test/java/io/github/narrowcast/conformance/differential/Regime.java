@@ -22,8 +22,8 @@ enum Regime {
   TINY(1, 3, 1, 3, 1, 5),
   /** One axis has no elements. */
   EMPTY(1, 20, 1, 20, 1, 40),
-  /** Sums that a stream takes in several steps. */
-  DEEP(1, 4, 16, 70, 4097, 8500),
+  /** Sums that a stream takes in several steps, within the safe depth of any distance of bytes. */
+  DEEP(1, 4, 16, 70, 4097, 8256),
   /** A few rows of whole registers of codes, which some loops insist on. */
   ALIGNED(1, 7, 16, 70, 128, 511),
   /** Small products along a long batch axis b. */

@@ -11,7 +11,9 @@ import io.github.narrowcast.dsl.In;
 import io.github.narrowcast.dsl.Kernels;
 import io.github.narrowcast.dsl.Out;
 import io.github.narrowcast.dsl.Pack;
+import io.github.narrowcast.dsl.ZeroPoint;
 import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -29,6 +31,20 @@ class SmallBytesTest {
 
     @Contract("mk,nk->mn")
     void packed(@In(U8) byte[] x, @In Packed<Weights> w, @Out(I32) int[] y, int m);
+
+    @Contract("mk,nk->nm")
+    void turned(@In(U8) byte[] x, @In(I8) byte[] w, @Out(I32) int[] y, int m, int n, int k);
+
+    @Contract("mk,nk->mn")
+    void centered(
+        @In(I8) byte[] x,
+        @ZeroPoint("x") byte[] xZero,
+        @In(U8) byte[] w,
+        @ZeroPoint("w") byte[] wZero,
+        @Out(I32) int[] y,
+        int m,
+        int n,
+        int k);
 
     @Pack("packed")
     Packed<Weights> pack(@In(I8) byte[] w, int n, int k);
@@ -55,6 +71,40 @@ class SmallBytesTest {
     for (int at : places(M)) {
       check(filled(M, 127, at, odd), filled(N, weight, 0, weight));
     }
+  }
+
+  /** Streams take so many rows of w in three calls, and may find the odd weight in any. */
+  @ParameterizedTest
+  @CsvSource({"64, 64", "-64, -64", "64, 127", "-64, -128"})
+  void fewRowsOfActivations(int usual, int odd) {
+    int m = 7;
+    int n = 300;
+    byte[] x = Data.randomBytes(m * K, 1);
+    Arrays.fill(x, 0, K, (byte) 255);
+    for (int at : places(n)) {
+      byte[] w = filled(n, usual, at, odd);
+      int[] y = new int[m * n];
+      kernels.inPlace(x, w, y, m, n, K);
+      assertArrayEquals(
+          Data.product(Data.decode(U8, x), Data.decode(I8, w), K), Data.decode(I32, y));
+
+      w = filled(n, 128 + usual, at, 128 + odd);
+      kernels.centered(x, Data.bytes(-3), w, Data.bytes(130), y, m, n, K);
+      assertArrayEquals(
+          Data.sums(Data.decode(I8, x), Data.decode(U8, w), K, (a, b) -> (a + 3) * (b - 130)),
+          Data.decode(I32, y));
+    }
+  }
+
+  @Test
+  void anOutputThatLiesAlongTheUnsignedInput() {
+    int m = 64;
+    int n = 70;
+    byte[] x = Data.randomBytes(m * K, 1);
+    byte[] w = (byte[]) Data.encode(I8, n * K, i -> i % 129 - 64);
+    int[] y = new int[m * n];
+    kernels.turned(x, w, y, m, n, K);
+    assertArrayEquals(Data.product(Data.decode(I8, w), Data.decode(U8, x), K), Data.decode(I32, y));
   }
 
   private static int[] places(int rows) {

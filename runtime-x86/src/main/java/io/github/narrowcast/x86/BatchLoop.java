@@ -2,6 +2,7 @@ package io.github.narrowcast.x86;
 
 import static io.github.narrowcast.tile.RowProducts.MAX_ROWS;
 
+import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.x86.Operand.Imm8;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
@@ -95,17 +96,21 @@ abstract class BatchLoop {
     return vector * MAX_ROWS;
   }
 
-  /** Adds up and stores the sums of each vector. */
+  /** Adds up and stores the sums of each vector, and then any sums of squares. */
   final void storeEach(Op add, Reg[][] sums) {
-    for (int v = 0; v < vectors; v++) {
-      simd.addUp(add, sums[v]);
-      store(place(v), sums[v]);
+    for (int i = 0; i < sums.length; i++) {
+      simd.addUp(add, sums[i]);
+      store(i < vectors ? place(i) : RowProducts.SQUARES, sums[i]);
     }
+  }
+
+  final Mem result(int place) {
+    return results.at(place * Float.BYTES);
   }
 
   /** Stores what {@link Simd#addUp} left of a batch's sums. */
   final void store(int place, Reg[] sums) {
-    Mem first = results.at(place * Float.BYTES);
+    Mem first = result(place);
     Reg totals = simd.low(sums[0]);
     if (numbers.length == 1) {
       simd.op(

@@ -2,8 +2,10 @@ package io.github.narrowcast.x86;
 
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
+import io.github.narrowcast.tile.RowLayout.Span;
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.x86.Operand.Reg;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the row products of a {@link RowLayout.Bytes}. */
 final class ByteRowsLoop extends RowsLoop {
@@ -14,6 +16,9 @@ final class ByteRowsLoop extends RowsLoop {
   private final Operand signBits;
   private final Operand lowNibbles;
   private final Operand summand;
+
+  /** If codes are checked: the largest magnitude so far, after the lift. */
+  private final @Nullable Reg largest;
 
   /** By row. */
   private final Reg[][] codes;
@@ -27,11 +32,15 @@ final class ByteRowsLoop extends RowsLoop {
     super(simd, vectors);
     this.layout = layout;
     bits = layout.storage().bits();
-    multiplier = bits == 4 ? Multiplier.ofSmallBytes(simd) : Multiplier.ofBytes(simd);
+    multiplier =
+        bits == 4 || layout.span() != Span.FULL
+            ? Multiplier.ofSmallBytes(simd)
+            : Multiplier.ofBytes(simd);
     factor = simd.vectors(multiplier.parts());
     signBits = simd.constant(bits == 4 ? 0x88888888 : 0x80808080);
     lowNibbles = simd.constant(0x0F0F0F0F);
     summand = simd.inMemory(simd.target.hasVnni() ? 0x01010101 : 0);
+    largest = layout.span() == Span.CHECKED_HALF ? simd.vector() : null;
     int results = vectors + moments(layout);
     int batch = batch(results + multiplier.parts());
     codes = simd.vectors(batch, multiplier.parts());
@@ -41,7 +50,13 @@ final class ByteRowsLoop extends RowsLoop {
 
   /** The most vectors whose sums fit in the registers. */
   static int maxVectors(Target target, RowLayout.Bytes layout) {
-    return (target.isWide() ? 6 : 4) - moments(layout);
+    int most =
+        switch (layout.span()) {
+          case FULL -> target.isWide() ? 6 : 4;
+          case HALF -> 6;
+          case CHECKED_HALF -> 5;
+        };
+    return most - moments(layout);
   }
 
   private static int moments(RowLayout.Bytes layout) {
@@ -50,6 +65,22 @@ final class ByteRowsLoop extends RowsLoop {
 
   void write(boolean streams) {
     write(sums, streams);
+    if (largest != null) {
+      simd.op(Op.VPSUBUSB, largest, largest, eachByte(layout.unsignedX() ? 64 : 128));
+      simd.addUp(Op.VPOR, new Reg[] {largest, largest});
+      simd.op(Op.STORE_32, result(RowProducts.OUTSIDE), simd.low(largest));
+    }
+  }
+
+  @Override
+  void start() {
+    if (largest != null) {
+      simd.zero(largest);
+    }
+  }
+
+  private Operand eachByte(int value) {
+    return simd.inMemory((value & 0xFF) * 0x01010101);
   }
 
   @Override
@@ -77,11 +108,19 @@ final class ByteRowsLoop extends RowsLoop {
 
   private void read(Reg to, Reg row, boolean inTail) {
     load(to, row, inTail);
-    if (layout.lift() != 0) {
+    if (Math.abs(layout.lift()) == 64) {
+      simd.op(Op.VPSUBB, to, to, eachByte(-layout.lift()));
+    } else if (layout.lift() != 0) {
       simd.op(Op.VPXOR, to, to, signBits);
     }
     if (inTail) {
       tail.trim(to);
+    }
+    if (largest != null) {
+      if (layout.unsignedX()) {
+        simd.op(Op.VPABSB, simd.scratch, to);
+      }
+      simd.op(Op.VPMAXUB, largest, largest, layout.unsignedX() ? simd.scratch : to);
     }
   }
 

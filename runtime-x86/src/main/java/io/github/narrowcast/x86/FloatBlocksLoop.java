@@ -23,6 +23,7 @@ final class FloatBlocksLoop extends BatchLoop {
   private final Reg factorTable;
   private final Mem firstVector;
   private final Reg factor;
+  private final FloatTerms adder;
   private final @Nullable RowKeeper keeper;
 
   /** The value of each code, if they are looked up. */
@@ -34,24 +35,26 @@ final class FloatBlocksLoop extends BatchLoop {
   /** By vector and row. */
   private final Reg[][] sums;
 
-  FloatBlocksLoop(Simd simd, BlockLayout layout, int vectors, boolean keeps) {
+  FloatBlocksLoop(Simd simd, RowLayout.FloatBlocks blocks, int vectors, boolean keeps) {
     super(simd, vectors);
-    this.layout = layout;
+    layout = BlockLayout.of(blocks.storage());
+    int results = vectors + FloatTerms.squares(blocks.metric());
     keeper = keeps ? new RowKeeper(simd, list.end().plus(Long.BYTES)) : null;
     // Two vectors need four rows to hide the wait for a sum, even if those take turns at decoding.
-    int batch = simd.target.isWide() || (vectors <= 2 && !keeps) ? 4 : 2;
+    int batch = simd.target.isWide() || (results <= 2 && !keeps) ? 4 : 2;
     notes = new BlockNotes(simd, layout, asm.number(1), batch);
     factorTable = asm.number(3);
     firstVector = list.end();
     factor = simd.vector();
+    adder = new FloatTerms(simd, blocks.metric(), factor);
     codeValues = layout.format().codeBits() == 4 && !notes.hasCodes ? simd.vector() : null;
-    values = simd.vectors(notes.rows, vectors <= ROOMY ? 2 : 1);
-    sums = simd.vectors(vectors, batch);
+    values = simd.vectors(notes.rows, results <= ROOMY ? 2 : 1);
+    sums = simd.vectors(results, batch);
   }
 
   /** Looking weights up always takes two registers. */
-  static int maxVectors(Target target) {
-    return target.isWide() ? ROOMY : ROOMY + 1;
+  static int maxVectors(Target target, RowLayout.FloatBlocks blocks) {
+    return (target.isWide() ? ROOMY : ROOMY + 1) - FloatTerms.squares(blocks.metric());
   }
 
   void write() {
@@ -116,12 +119,7 @@ final class FloatBlocksLoop extends BatchLoop {
       if (keeper != null) {
         keeper.store(keeper.placeOf(x).plus(first * Float.BYTES), values, half);
       }
-      for (int v = 0; v < vectors; v++) {
-        simd.op(Op.LOAD, factor, x.at((v * PITCH + first) * Float.BYTES));
-        for (int r = 0; r < values.length; r++) {
-          simd.op(Op.VFMADD231PS, sums[v][row + r], factor, values[r][half]);
-        }
-      }
+      adder.add(sums, row, values, half, v -> x.at((v * PITCH + first) * Float.BYTES));
     }
   }
 

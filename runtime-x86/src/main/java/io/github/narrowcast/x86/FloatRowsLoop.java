@@ -3,9 +3,7 @@ package io.github.narrowcast.x86;
 import static io.github.narrowcast.x86.Assembler.RAX;
 
 import io.github.narrowcast.DType;
-import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.RowLayout;
-import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
@@ -20,6 +18,7 @@ final class FloatRowsLoop extends RowsLoop {
   private final RowLayout.Floats layout;
   private final DType dtype;
   private final Reg factor;
+  private final FloatTerms adder;
   private final Widener widener;
   private final CopiedTails copies;
   private final @Nullable RowSides sides;
@@ -40,7 +39,8 @@ final class FloatRowsLoop extends RowsLoop {
     keeper = keeps ? new RowKeeper(simd, list.end().plus(RowTail.LOCALS + Long.BYTES)) : null;
     dtype = layout.storage();
     factor = simd.vector();
-    int results = vectors + squares(layout);
+    adder = new FloatTerms(simd, layout.metric(), factor);
+    int results = vectors + FloatTerms.squares(layout.metric());
     widener =
         new Widener(this, dtype, results, factor, list.end().plus(RowTail.LOCALS + Simd.LINE));
     copies = new CopiedTails(this, list.end().plus(RowTail.LOCALS + Simd.LINE + Widener.LOCALS));
@@ -57,11 +57,7 @@ final class FloatRowsLoop extends RowsLoop {
 
   /** The most vectors whose sums fit in the registers. */
   static int maxVectors(Target target, RowLayout.Floats layout) {
-    return Widener.mostSums(target, layout.storage()) - squares(layout);
-  }
-
-  private static int squares(RowLayout.Floats layout) {
-    return layout.metric() == null || layout.metric() == Metric.SQUARED_L2 ? 0 : 1;
+    return Widener.mostSums(target, layout.storage()) - FloatTerms.squares(layout.metric());
   }
 
   void write(boolean streams) {
@@ -141,15 +137,7 @@ final class FloatRowsLoop extends RowsLoop {
       Mem step = keeper.placeOf(x).plus(offset, Float.SIZE / dtype.bits());
       keeper.store(step.plus(part * simd.target.vectorBytes()), values, held);
     }
-    for (int v = 0; v < vectors; v++) {
-      simd.op(Op.LOAD, factor, terms(x, v, part));
-      for (int r = 0; r < values.length; r++) {
-        accumulate(sums[v][first + r], values[r][held]);
-      }
-    }
-    for (int r = 0; sums.length > vectors && r < values.length; r++) {
-      simd.op(Op.VFMADD231PS, sums[vectors][first + r], values[r][held], values[r][held]);
-    }
+    adder.add(sums, first, values, held, v -> terms(x, v, part));
   }
 
   /** The floats of a vector that meet a part of the rows. */
@@ -220,21 +208,9 @@ final class FloatRowsLoop extends RowsLoop {
     simd.withWord(Op.VMULPS, to, layout.zeros() ? to : codes, sides.scale(group));
   }
 
-  private void accumulate(Reg sum, Reg value) {
-    if (layout.metric() == Metric.SQUARED_L2) {
-      simd.op(Op.VSUBPS, simd.scratch, factor, value);
-      simd.op(Op.VFMADD231PS, sum, simd.scratch, simd.scratch);
-    } else {
-      simd.op(Op.VFMADD231PS, sum, factor, value);
-    }
-  }
-
   @Override
   void finish() {
-    for (int i = 0; i < sums.length; i++) {
-      simd.addUp(Op.VADDPS, sums[i]);
-      store(i < vectors ? place(i) : RowProducts.SQUARES, sums[i]);
-    }
+    storeEach(Op.VADDPS, sums);
     if (sides != null) {
       sides.nextBatch(sums[0].length);
     }

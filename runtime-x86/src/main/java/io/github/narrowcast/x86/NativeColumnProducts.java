@@ -55,7 +55,9 @@ final class NativeColumnProducts implements ColumnProducts {
     this.scales = scales;
     isTransposed = false;
     bits = (int) layout.storage().byteSize((long) Byte.SIZE * layout.storage().blockLength());
-    if (layout instanceof RowLayout.Bytes bytes && bytes.storage().bits() == Byte.SIZE) {
+    if (layout instanceof RowLayout.Bytes bytes
+        && bytes.storage().bits() == Byte.SIZE
+        && bytes.span() == RowLayout.Span.FULL) {
       terms = Integer.BYTES;
       fewVectors = target.isWide() ? 40 : target.hasVnni() ? 16 : 7;
       single =

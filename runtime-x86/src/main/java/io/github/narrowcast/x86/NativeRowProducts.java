@@ -62,7 +62,7 @@ final class NativeRowProducts implements RowProducts {
         layout instanceof RowLayout.Floats floats
             && floats.metric() == null
             && floats.storage().bits() <= Byte.SIZE;
-    return narrow || layout instanceof RowLayout.FloatBlocks;
+    return narrow || (layout instanceof RowLayout.FloatBlocks blocks && blocks.metric() == null);
   }
 
   static NativeRowProducts of(Target target, RowLayout layout) {
@@ -73,7 +73,7 @@ final class NativeRowProducts implements RowProducts {
     return switch (layout) {
       case RowLayout.Bytes bytes ->
           new NativeRowProducts(
-              target,
+              bytes.span() == RowLayout.Span.FULL ? target : target.narrowed(),
               layout,
               keeps,
               (int) bytes.storage().length(1L),
@@ -120,15 +120,14 @@ final class NativeRowProducts implements RowProducts {
               scaled.xGroup(),
               ScaledRowsLoop.maxVectors(target, scaled),
               (simd, vectors, _) -> new ScaledRowsLoop(simd, scaled, vectors).write());
-      case RowLayout.FloatBlocks(Format format) ->
+      case RowLayout.FloatBlocks blocks ->
           new NativeRowProducts(
               target,
               layout,
               keeps,
-              format.blockLength(),
-              FloatBlocksLoop.maxVectors(target),
-              (simd, vectors, _) ->
-                  new FloatBlocksLoop(simd, BlockLayout.of(format), vectors, keeps).write());
+              blocks.storage().blockLength(),
+              FloatBlocksLoop.maxVectors(target, blocks),
+              (simd, vectors, _) -> new FloatBlocksLoop(simd, blocks, vectors, keeps).write());
       case RowLayout.Blocks(Format format) ->
           new NativeRowProducts(
               target,

@@ -6,6 +6,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.narrowcast.Format;
+import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.BlockLayout;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Blocks;
@@ -105,7 +106,7 @@ class BlockProductsTest {
     Arrays.fill(x, (byte) 1);
     lay(vectors, 1, format, x, ones);
     float sum = vectors.multiply(row, new long[1], count, room(count))[0];
-    Vectors floats = new Vectors(Machine.loops(level).rowProducts(new FloatBlocks(format)));
+    Vectors floats = new Vectors(Machine.loops(level).rowProducts(new FloatBlocks(format, null)));
     Arrays.fill(floats.words, 1);
     assertEquals(
         sum, floats.multiply(row, new long[1], count, room(count))[0], 0, "against floats");
@@ -170,7 +171,9 @@ class BlockProductsTest {
 
     float[] sums = vectors.multiply(memory, starts, count, room(count));
     if (count <= RowLayout.FLOAT_COUNT) {
-      checkFloats(level, format, memory, view, starts, count);
+      for (Metric metric : FloatRowsTest.METRICS) {
+        checkFloats(level, new FloatBlocks(format, metric), memory, view, starts, count);
+      }
     }
     for (int v = 0; v < x.length; v++) {
       for (int r = 0; r < starts.length; r++) {
@@ -194,8 +197,8 @@ class BlockProductsTest {
 
   /** A weight counts with its own magnitude, however its two parts cancel. */
   private void checkFloats(
-      Level level, Format format, Object memory, ByteBuffer view, long[] starts, int count) {
-    RowProducts products = Machine.loops(level).rowProducts(new FloatBlocks(format));
+      Level level, FloatBlocks layout, Object memory, ByteBuffer view, long[] starts, int count) {
+    RowProducts products = Machine.loops(level).rowProducts(layout);
     Vectors vectors = new Vectors(products);
     for (int v = 1; v <= products.vectors(); v++) {
       for (int i = 0; i < count; i++) {
@@ -205,26 +208,36 @@ class BlockProductsTest {
     float[] sums = vectors.multiply(memory, starts, count, room(count));
     RowProducts kept = Machine.loops(level).rowProducts(new Kept(false));
     vectors.checkKept(kept, memory, starts, count, room(count), sums);
-    for (int v = 0; v < products.vectors(); v++) {
-      for (int r = 0; r < starts.length; r++) {
+    double error = (count / 8.0 + 6) * 0x1p-24;
+    for (int r = 0; r < starts.length; r++) {
+      double[] weights = weights(layout.storage(), view, starts[r], count);
+      for (int v = 0; v < products.vectors(); v++) {
         double expected = 0;
         double magnitude = 0;
         for (int i = 0; i < count; i++) {
-          ByteBuffer block = block(format, view, starts[r], i / format.blockLength());
-          Weight weight = PlainBlocks.weight(format, block, i % format.blockLength());
+          double x = vectors.words[(1 + v) * PITCH + i];
           double term =
-              (double) vectors.words[(1 + v) * PITCH + i]
-                  * (float) (weight.scaled() + weight.minimum());
+              layout.metric() == Metric.SQUARED_L2 ? Math.pow(x - weights[i], 2) : x * weights[i];
           expected += term;
           magnitude += Math.abs(term);
         }
-        assertEquals(
-            expected,
-            sums[v * MAX_ROWS + r],
-            (count / 8.0 + 4) * 0x1p-24 * magnitude,
-            format + " against floats");
+        assertEquals(expected, sums[v * MAX_ROWS + r], error * magnitude, layout::toString);
+      }
+      if (layout.metric() == Metric.COSINE) {
+        double squares = Arrays.stream(weights).map(weight -> weight * weight).sum();
+        assertEquals(squares, sums[RowProducts.SQUARES + r], error * squares, layout::toString);
       }
     }
+  }
+
+  private static double[] weights(Format format, ByteBuffer view, long start, int count) {
+    double[] weights = new double[count];
+    for (int i = 0; i < count; i++) {
+      ByteBuffer block = block(format, view, start, i / format.blockLength());
+      Weight weight = PlainBlocks.weight(format, block, i % format.blockLength());
+      weights[i] = (float) (weight.scaled() + weight.minimum());
+    }
+    return weights;
   }
 
   private void drawFactors(Format format, ByteBuffer block) {

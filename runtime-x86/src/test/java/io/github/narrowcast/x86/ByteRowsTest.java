@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
+import io.github.narrowcast.tile.RowLayout.Span;
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.x86.Machine.AtEachLevel;
 import java.io.IOException;
@@ -19,8 +20,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 
 class ByteRowsTest {
@@ -37,6 +40,59 @@ class ByteRowsTest {
       }
     }
     return layouts;
+  }
+
+  static List<RowLayout.Bytes> halfSpans() {
+    return layouts().stream()
+        .filter(kind -> kind.storage().bits() == 8 && kind.moments() != Moments.SQUARES)
+        .map(kind ->
+            new RowLayout.Bytes(
+                kind.storage(), kind.unsignedX(), kind.moments(), Span.CHECKED_HALF))
+        .flatMap(kind -> Stream.of(kind, kind.again()))
+        .distinct()
+        .toList();
+  }
+
+  /** Codes that lie some distance from the middle of their range. */
+  private static byte[] centered(DType dtype, int length, IntUnaryOperator distance) {
+    byte[] codes = new byte[length];
+    for (int i = 0; i < length; i++) {
+      codes[i] = (byte) (distance.applyAsInt(i) + (dtype.isSigned() ? 0 : 128));
+    }
+    return codes;
+  }
+
+  @AtEachLevel
+  void halfOfTheSpanDoesNotSaturate(Level level) {
+    Loops loops = Machine.loops(level);
+    for (RowLayout.Bytes kind : halfSpans()) {
+      byte[] memory = centered(kind.storage(), 1000, _ -> random.nextInt(-64, 65));
+      for (int bytes = 1; bytes <= 100; bytes++) {
+        long[] starts = random.longs(1 + bytes % 7, 0, memory.length - bytes).toArray();
+        check(loops, kind, memory, starts, bytes, Bytes.RANDOM);
+      }
+      byte[] ends = centered(kind.storage(), 600, i -> i < 300 ? -64 : 64);
+      for (Bytes fill : Bytes.values()) {
+        check(loops, kind, ends, new long[] {0, 300}, 300, fill);
+      }
+    }
+  }
+
+  @AtEachLevel
+  void oneCodeOutsideTheSpanIsReportedWhereverItLies(Level level) {
+    int bytes = 41;
+    long[] starts = {0, bytes, 2L * bytes};
+    for (RowLayout.Bytes kind : halfSpans()) {
+      Vectors vectors = new Vectors(Machine.loops(level).rowProducts(kind));
+      for (int i = 0; kind.span() == Span.CHECKED_HALF && i < 3 * bytes; i++) {
+        int at = i;
+        for (int odd : new int[] {-128, -65, -64, 64, 65, 127}) {
+          byte[] memory = centered(kind.storage(), 3 * bytes, j -> j == at ? odd : 0);
+          int[] results = Bytes.bits(vectors.multiply(memory, starts, bytes, Vectors.NO_SIDES));
+          assertEquals(Math.abs(odd) > 64, results[RowProducts.OUTSIDE] != 0, kind + ": " + odd);
+        }
+      }
+    }
   }
 
   @AtEachLevel
@@ -166,7 +222,7 @@ class ByteRowsTest {
           u,
           i ->
               (Vectors.code(Vectors.bytes(memory), start, bits, i) ^ top)
-                  - (kind.unsignedX() ? 128 : 0));
+                  - (kind.unsignedX() ? 128 : kind.span() == Span.FULL ? 0 : 64));
       String what = kind + ", " + bytes + " bytes";
       for (int v = 0; v < x.length; v++) {
         assertEquals(dot(x[v], u), sums[v * MAX_ROWS + r], what);

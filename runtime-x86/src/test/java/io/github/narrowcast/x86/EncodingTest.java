@@ -128,13 +128,15 @@ class EncodingTest {
       }
     }
     List<RowLayout> layouts = new ArrayList<>(ByteRowsTest.layouts());
+    layouts.addAll(ByteRowsTest.halfSpans());
     layouts.addAll(FloatRowsTest.layouts());
     layouts.addAll(ScaledRowsTest.layouts());
     layouts.addAll(IntRowsTest.LAYOUTS);
     layouts.addAll(SequentialRowsTest.LAYOUTS);
     for (Format format : Format.values()) {
       layouts.add(new RowLayout.Blocks(format));
-      layouts.add(new RowLayout.FloatBlocks(format));
+      FloatRowsTest.METRICS.forEach(
+          metric -> layouts.add(new RowLayout.FloatBlocks(format, metric)));
     }
     layouts.add(new RowLayout.Kept(false));
     layouts.add(new RowLayout.Kept(true));

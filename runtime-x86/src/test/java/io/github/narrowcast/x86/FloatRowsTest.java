@@ -22,6 +22,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class FloatRowsTest {
+  /** Null stands for products. */
+  static final List<Metric> METRICS = Arrays.asList(null, Metric.SQUARED_L2, Metric.COSINE);
+
   private static final List<DType> DTYPES =
       List.of(DType.F32, DType.BF16, DType.F16, DType.F8E4M3, DType.F8E5M2);
 
@@ -30,7 +33,7 @@ class FloatRowsTest {
   static List<Floats> layouts() {
     List<Floats> layouts = new ArrayList<>();
     for (DType dtype : Arrays.stream(DType.values()).filter(Floats::takes).toList()) {
-      for (Metric metric : Arrays.asList(null, Metric.SQUARED_L2, Metric.COSINE)) {
+      for (Metric metric : METRICS) {
         layouts.add(new Floats(dtype, metric));
         int[] groups = metric == null ? new int[] {0, 16, 32, 64, 4096} : new int[] {0, 16, 128};
         for (int i = 0; i < groups.length && dtype.bits() <= 8; i++) {

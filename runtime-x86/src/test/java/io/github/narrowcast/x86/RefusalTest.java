@@ -147,7 +147,7 @@ class RefusalTest {
 
   @Test
   void roomForKeptRows() {
-    RowProducts rows = loops.rowProducts(new RowLayout.FloatBlocks(Format.Q8_0)).keeping();
+    RowProducts rows = loops.rowProducts(new RowLayout.FloatBlocks(Format.Q8_0, null)).keeping();
     int at = RowLayout.Kept.WORDS;
     float[] roomy = new float[at + RowProducts.PITCH];
     byte[] memory = new byte[2048];

@@ -84,10 +84,8 @@ abstract class AcceleratedColumnStream extends Streaming {
     return liesAlongN(worker) ? products : requireNonNull(products.transposed());
   }
 
-  /**
-   * Adds the first terms of the step to a row of sums for each vector in the worker's block of x.
-   */
-  final void multiply(Worker worker, int vectors, int terms) {
+  /** Adds the terms of the step to a row of sums for each vector in the worker's block of x. */
+  final void multiply(Worker worker, int vectors) {
     Grid grid = worker.grid;
     Step step = worker.step;
     Cursor w = worker.w().data;
@@ -97,7 +95,7 @@ abstract class AcceleratedColumnStream extends Streaming {
     if (depth > 0) {
       multiplyInPlace(worker, vectors, first, depth);
     }
-    multiplyCopy(worker, vectors, first, depth, terms);
+    multiplyCopy(worker, vectors, first, depth);
   }
 
   /** The terms that the loops read where they lie. */
@@ -176,14 +174,14 @@ abstract class AcceleratedColumnStream extends Streaming {
     }
   }
 
-  /** Takes the rows in a range through a copy, which is padded to whole granules. */
-  private void multiplyCopy(Worker worker, int vectors, long first, int from, int to) {
+  /** Takes the step's other rows through a copy, which is padded to whole granules. */
+  private void multiplyCopy(Worker worker, int vectors, long first, int from) {
     Step step = worker.step;
     Binding w = worker.w().data.binding;
     int width = Axes.roundUp(step.columns, products.granule());
     int most = Math.max(ROW_GRANULE, CACHED / width & -ROW_GRANULE);
-    for (int k = from; k < to; k += most) {
-      int rows = Math.min(most, to - k);
+    for (int k = from; k < step.depth; k += most) {
+      int rows = Math.min(most, step.depth - k);
       int depth = Axes.roundUp(rows, ROW_GRANULE);
       Object copy = worker.wBlock.array(w.slot.dtype, depth * width);
       Elements.clear(copy, 0, depth * width);

@@ -49,9 +49,14 @@ abstract class AcceleratedStream extends Streaming {
     kept = keeping == null ? products : accelerator.rowProducts(new Kept(layout.splits()));
   }
 
-  /** Whether the loops take rows of this length. */
-  final boolean takes(Grid grid) {
-    return grid.k % products.granule() == 0;
+  /** Whether the loops take all of a row of this length. */
+  final boolean takesWhole(Grid grid) {
+    return (grid.k & (products.granule() - 1)) == 0;
+  }
+
+  @Override
+  final int rest(Frame frame) {
+    return (int) frame.grid.k & (products.granule() - 1);
   }
 
   /** The rows of x that one pass over w takes. */
@@ -124,8 +129,18 @@ abstract class AcceleratedStream extends Streaming {
     FloatRuns.add(worker.results, v * MAX_ROWS, worker.sums.floats(0), at, rows);
   }
 
+  /** Whether the results of a first pass show rows that the loops cannot take. */
+  boolean refuses(float[] results) {
+    return false;
+  }
+
   @Override
-  final void accumulate(Worker worker, Step step) {
+  void accumulate(Worker worker, Step step) {
+    accumulateFrom(worker, step, 0);
+  }
+
+  /** Takes the step's columns from one on, and returns the first that is refused, or their end. */
+  final int accumulateFrom(Worker worker, Step step, int first) {
     boolean keeps = keeps(step);
     int room = keeps ? Kept.WORDS : 0;
     float[] x = worker.xBlock.floats(room + step.rows * PITCH);
@@ -136,9 +151,12 @@ abstract class AcceleratedStream extends Streaming {
     prepareSides(worker);
     Form form = stored(worker, worker.w(), worker.grid.nAxis, true);
     int most = Math.min(rowsPerCall(step, form), keeps ? Kept.MAX_ROWS : MAX_ROWS);
-    for (int j = 0; j < step.columns; j += most) {
-      multiply(worker, xAt, form, j, Math.min(most, step.columns - j));
+    for (int j = first; j < step.columns; j += most) {
+      if (!multiply(worker, xAt, form, j, Math.min(most, step.columns - j))) {
+        return j;
+      }
     }
+    return step.columns;
   }
 
   /** Whether decoded rows are kept. At 512 bits that takes a third pass to pay. */
@@ -158,8 +176,9 @@ abstract class AcceleratedStream extends Streaming {
 
   /**
    * Takes the step's rows of x, in even passes, over some rows of w from the step's {@code j} on.
+   * Returns false, with no sum changed, if it {@link #refuses} them.
    */
-  private void multiply(Worker worker, int xAt, Form form, int j, int rows) {
+  private boolean multiply(Worker worker, int xAt, Form form, int j, int rows) {
     Step step = worker.step;
     Operand w = worker.w();
     int nAxis = worker.grid.nAxis;
@@ -185,6 +204,9 @@ abstract class AcceleratedStream extends Streaming {
       int count = Axes.roundUp(step.depth, loops.granule());
       loops.multiply(
           x, xAt + r * PITCH, vectors, memory, starts, stride, rows, count, sides, worker.results);
+      if (r == 0 && refuses(worker.results)) {
+        return false;
+      }
       for (int v = 0; v < vectors; v++, r++) {
         combine(worker, r, v, r * step.pitch + j, rows);
       }
@@ -194,6 +216,7 @@ abstract class AcceleratedStream extends Streaming {
         stride = Kept.PITCH * Float.BYTES;
       }
     }
+    return true;
   }
 
   private static void toBytes(Slot w, long[] starts, int rows) {

@@ -86,7 +86,8 @@ final class AcceleratedStreams {
       stream = newRows();
       rows = stream;
     }
-    return stream != null && stream.takes(grid) ? stream : null;
+    boolean decodesRest = !x.quantized && grid.k >= 64 && DecodedColumnStream.takes(plan, w);
+    return stream != null && (decodesRest || stream.takesWhole(grid)) ? stream : null;
   }
 
   boolean hasBf16Tile() {
@@ -101,8 +102,8 @@ final class AcceleratedStreams {
     if (plan.multipliesBytes()) {
       boolean widens = !accelerator.multipliesBytes() && !w.isNibbles() && plan.metric == null;
       return widens
-          ? new WidenedRowStream(accelerator, w.dtype)
-          : new ByteRowStream(accelerator, plan, x, w);
+          ? new WidenedRowStream(accelerator, plan, x, w)
+          : new ByteRowStream(accelerator, plan, x, w, RowLayout.Span.FULL);
     }
     if (x.intRuns && w.intRuns) {
       // An operand that is widened by "as" may be narrower than its partner.

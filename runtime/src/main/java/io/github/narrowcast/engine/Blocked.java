@@ -66,8 +66,9 @@ final class Blocked implements Schedule {
     long loops = Axes.volume(grid.sizes, grid.loopAxes);
     int depth = streams(worker.frame) ? panels.streamedDepth(grid.m) : panels.depth;
     boolean onePass = loops == 1 && grid.k <= depth;
-    // Wide sums are finished sooner, while they are still cached.
-    int blockRows = grid.n >= 256 && 12 % tile.rows() == 0 ? 12 : BLOCK_ROWS;
+    // Wide sums are finished sooner, while they are still cached, unless they are then transposed.
+    boolean soon = grid.n >= 256 && worker.y.stride(grid.mAxis) != 1;
+    int blockRows = soon && 12 % tile.rows() == 0 ? 12 : BLOCK_ROWS;
     // Rows of x that are transposed are read in strips of several cache lines.
     int stripRows =
         transposesX(worker)

@@ -48,7 +48,7 @@ final class ByteColumnStream extends AcceleratedColumnStream {
       RUNS.fill(sums, wSums, step.pitch, 0);
     }
 
-    multiply(worker, vectors, step.depth);
+    multiply(worker, vectors);
     if (xHasZero || worker.w().zero.present || layout.lift() != 0) {
       ZeroPoints.removeZeros(worker, worker.kept, 0, step.columns, sums, wSums, -layout.lift());
     }

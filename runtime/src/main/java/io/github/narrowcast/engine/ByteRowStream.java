@@ -5,6 +5,7 @@ import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
+import io.github.narrowcast.tile.RowLayout.Span;
 import io.github.narrowcast.tile.RowProducts;
 
 /**
@@ -13,31 +14,30 @@ import io.github.narrowcast.tile.RowProducts;
  */
 final class ByteRowStream extends AcceleratedStream {
   private final Moments moments;
+  private final boolean checks;
   private final int xShift;
   private final int wShift;
 
-  ByteRowStream(Accelerator accelerator, Plan plan, Slot x, Slot w) {
-    this(accelerator, layout(plan, x, w), x);
+  ByteRowStream(Accelerator accelerator, Plan plan, Slot x, Slot w, Span span) {
+    this(accelerator, layout(plan, x, w, span), x);
   }
 
   private ByteRowStream(Accelerator accelerator, RowLayout.Bytes layout, Slot x) {
-    super(
-        accelerator,
-        layout,
-        new RowLayout.Bytes(layout.storage(), layout.unsignedX(), Moments.PRODUCTS));
+    super(accelerator, layout, layout.again());
+    checks = layout.span() == Span.CHECKED_HALF;
     moments = layout.moments();
     xShift = x.dtype == DType.U8 && !layout.unsignedX() ? 128 : 0;
     wShift = layout.lift();
   }
 
-  private static RowLayout.Bytes layout(Plan plan, Slot x, Slot w) {
+  private static RowLayout.Bytes layout(Plan plan, Slot x, Slot w, Span span) {
     boolean unsigned = x.dtype == DType.U8;
     if (plan.metric != null) {
       return new RowLayout.Bytes(w.dtype, false, Moments.SQUARES);
     }
     return plan.slot(Slot.zeroOf(x.role)) != null || (unsigned && w.isNibbles())
-        ? new RowLayout.Bytes(w.dtype, false, Moments.SUMS)
-        : new RowLayout.Bytes(w.dtype, unsigned, Moments.PRODUCTS);
+        ? new RowLayout.Bytes(w.dtype, false, Moments.SUMS, span)
+        : new RowLayout.Bytes(w.dtype, unsigned, Moments.PRODUCTS, span);
   }
 
   /** Also notes the sum of the row, and the sum of its squares. */
@@ -61,6 +61,11 @@ final class ByteRowStream extends AcceleratedStream {
   @Override
   float[] sides(Worker worker, long row, int rows) {
     return zeroPoints(worker, row, rows, !isPlain(worker));
+  }
+
+  @Override
+  boolean refuses(float[] results) {
+    return checks && Float.floatToRawIntBits(results[RowProducts.OUTSIDE]) != 0;
   }
 
   /** Whether the correction is the same for all rows of w. */

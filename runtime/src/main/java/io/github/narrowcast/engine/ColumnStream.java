@@ -1,7 +1,6 @@
 package io.github.narrowcast.engine;
 
 import io.github.narrowcast.spi.ColumnLoop;
-import java.util.Arrays;
 import java.util.Objects;
 
 /** Streams rows of w that lie along n. Small integers are summed in floats, which is exact. */
@@ -27,11 +26,7 @@ final class ColumnStream extends Streaming {
     Operand w = worker.w();
     ColumnLoop loop = Objects.requireNonNull(w.slot().columns);
     int xPitch = Axes.roundUp(step.depth, 4);
-    float[] x = worker.xBlock.floats(step.rows * xPitch);
-    worker.x().read(grid.mAxis, step.row, step.rows, grid.kAxis, step.k, step.depth, x, 0, xPitch);
-    for (int r = 0; r < step.rows; r++) {
-      Arrays.fill(x, r * xPitch + step.depth, (r + 1) * xPitch, 0);
-    }
+    float[] x = paddedX(worker, step, xPitch);
     float[] zeros = worker.columnNotes.floats(step.columns);
     if (w.zero.present) {
       w.zero.sample(Axes.UNIT, 0, grid.nAxis, step.column, 1, step.columns, zeros, 0);

@@ -105,7 +105,7 @@ class Elementwise implements Schedule {
     float[] run = worker.sums.floats(rows * pitch);
     worker.a.read(grid.mAxis, row, rows, grid.nAxis, column, count, run, 0, pitch);
     if (to.scale.present) {
-      to.scaling.start(grid.mAxis, row, rows, grid.nAxis, column, count);
+      to.select(grid.mAxis, row, rows, grid.nAxis, column, count);
       for (int r = 0; r < rows; r++) {
         to.scaling.quantize(r, run, r * pitch);
       }
@@ -136,7 +136,7 @@ class Elementwise implements Schedule {
             loop.takesSegments(), target | targetStride | count, worker.y.stride(grid.nAxis))) {
       return false;
     }
-    Scaling scaling = scaled.scaling.start(grid.mAxis, row, rows, grid.nAxis, column, count);
+    Scaling scaling = scaled.select(grid.mAxis, row, rows, grid.nAxis, column, count).scaling;
     for (int r = 0; r < rows; r++, source += sourceStride, target += targetStride) {
       int done = scaling.convert(loop, r, from.binding.memory, source, to.binding.memory, target);
       to.requireAll(done, count, target, 1);

@@ -1,6 +1,5 @@
 package io.github.narrowcast.engine;
 
-import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.tile.ColumnProducts.MAX_WORDS;
 import static io.github.narrowcast.tile.ColumnProducts.PITCH;
 import static io.github.narrowcast.tile.ColumnProducts.ROW_GRANULE;
@@ -8,7 +7,6 @@ import static io.github.narrowcast.tile.ColumnProducts.SCALES_BEFORE;
 import static io.github.narrowcast.tile.ColumnProducts.ZEROS_BEFORE;
 import static java.util.Objects.requireNonNull;
 
-import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
@@ -25,20 +23,12 @@ final class FloatColumnStream extends AcceleratedColumnStream {
   private final int block;
 
   private final boolean byRow;
+  private final boolean byColumn;
 
-  /** With sides by column, the loop for the last few rows, which are decoded first. */
-  private final @Nullable ColumnProducts lastRows;
-
-  private FloatColumnStream(
-      ColumnProducts products, Slot w, @Nullable ColumnProducts lastRows, int block) {
-    super(
-        products,
-        w.dtype,
-        1,
-        w.decoded && lastRows == null ? ZEROS_BEFORE : 0,
-        lastRows == null ? 0 : 2);
-    byRow = xAt > 0;
-    this.lastRows = lastRows;
+  private FloatColumnStream(ColumnProducts products, Slot w, boolean byColumn, int block) {
+    super(products, w.dtype, 1, w.decoded && !byColumn ? ZEROS_BEFORE : 0, byColumn ? 2 : 0);
+    byRow = w.decoded && !byColumn;
+    this.byColumn = byColumn;
     this.block = block;
   }
 
@@ -52,13 +42,23 @@ final class FloatColumnStream extends AcceleratedColumnStream {
     int alongK = plan.sharing(w, plan.reducedAxes);
     if (alongN % plain.granule() == 0) {
       ColumnProducts products = w.decoded ? requireNonNull(plain.scaledRows()) : plain;
-      return new FloatColumnStream(products, w, null, alongN);
+      return new FloatColumnStream(products, w, /* byColumn= */ false, alongN);
     }
-    if (alongK % (plan.partner(w).quantized ? Ggml.BLOCK : ROW_GRANULE) == 0) {
-      ColumnProducts floats = accelerator.columnProducts(new RowLayout.Floats(DType.F32, null));
-      return new FloatColumnStream(requireNonNull(plain.scaledColumns()), w, floats, alongK);
+    if (alongK % leastDepth(plan.partner(w)) == 0 && DecodedColumnStream.takes(plan, w)) {
+      return new FloatColumnStream(
+          requireNonNull(plain.scaledColumns()), w, /* byColumn= */ true, alongK);
     }
     return null;
+  }
+
+  private static int leastDepth(Slot x) {
+    return x.quantized ? Ggml.BLOCK : ROW_GRANULE;
+  }
+
+  /** Rows of zeros would not do as padding: under a column's sides, they may be infinite. */
+  @Override
+  int rest(Frame frame) {
+    return byColumn ? (int) frame.grid.k & (leastDepth(frame.plan.partner(frame.grid.w)) - 1) : 0;
   }
 
   @Override
@@ -73,7 +73,7 @@ final class FloatColumnStream extends AcceleratedColumnStream {
 
   @Override
   int depth(Grid grid) {
-    return !byRow && block > 0 ? within(block) : super.depth(grid);
+    return byColumn && block > 0 ? within(block) : super.depth(grid);
   }
 
   /** A length of steps that never straddle two blocks. */
@@ -89,7 +89,7 @@ final class FloatColumnStream extends AcceleratedColumnStream {
     if (byRow) {
       w.sides.both(
           grid.nAxis, step.column, grid.kAxis, step.k, step.depth, x, 0, xAt - SCALES_BEFORE);
-    } else if (lastRows != null) {
+    } else if (byColumn) {
       Sums sums = worker.kept;
       w.sides.both(
           grid.kAxis,
@@ -105,34 +105,6 @@ final class FloatColumnStream extends AcceleratedColumnStream {
     for (int at = 0; at < xAt + step.rows * PITCH; at += PITCH) {
       Arrays.fill(x, at + step.depth, at + Axes.roundUp(step.depth, ROW_GRANULE), 0);
     }
-    int whole = lastRows == null ? step.depth : step.depth & -ROW_GRANULE;
-    multiply(worker, step.rows, whole);
-    if (lastRows != null && whole < step.depth) {
-      multiplyDecoded(worker, step, lastRows, whole);
-    }
-  }
-
-  /** Rows of zeros would not do as padding: under a column's sides, they may be infinite. */
-  private void multiplyDecoded(Worker worker, Step step, ColumnProducts loop, int from) {
-    Grid grid = worker.grid;
-    int rows = step.depth - from;
-    int width = Axes.roundUp(step.columns, loop.granule());
-    float[] w = worker.wBlock.floats(ROW_GRANULE * width);
-    worker
-        .w()
-        .read(grid.kAxis, step.k + from, rows, grid.nAxis, step.column, step.columns, w, 0, width);
-    RUNS.fill(w, rows * width, (ROW_GRANULE - rows) * width, 0);
-    loop.multiply(
-        worker.xBlock.floats(0),
-        xAt + from,
-        step.rows,
-        w,
-        0,
-        (long) width * Float.BYTES,
-        ROW_GRANULE,
-        width,
-        worker.sums.floats(0),
-        worker.kept.at,
-        step.pitch);
+    multiply(worker, step.rows);
   }
 }

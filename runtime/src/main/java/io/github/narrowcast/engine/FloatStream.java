@@ -20,7 +20,7 @@ final class FloatStream extends AcceleratedStream {
   /** The layout for w, or null if its values take more than the loops do. */
   static @Nullable RowLayout layout(Plan plan, Slot w) {
     if (w.format != null) {
-      return plan.metric == null && !w.scaledFirst ? new RowLayout.FloatBlocks(w.format) : null;
+      return w.scaledFirst ? null : new RowLayout.FloatBlocks(w.format, plan.metric);
     }
     if (plan.integerSum || !RowLayout.Floats.takes(w.dtype)) {
       return null;

@@ -79,15 +79,7 @@ final class Grid {
     int bFree = plan.isPaired() ? plan.batchAxes : plan.freeAxes(plan.b);
     int aAxis = merge(freeAxis(aFree), aFree, false);
     int bAxis = merge(freeAxis(bFree), bFree, false);
-    boolean swap = aFree != 0 && (bFree == 0 || prefersFirst(aAxis, bAxis));
-    if (frame.packedPanels() != null) {
-      swap = plan.a.packed;
-    } else if ((plan.a.quantized || plan.b.quantized)
-        && aFree != 0
-        && plan.freeAxes(plan.b) != 0
-        && Acceleration.active() != null) {
-      swap = plan.b.quantized; // The integer loops round only x.
-    }
+    boolean swap = OperandChoice.firstIsW(frame, aAxis, bAxis);
     w = swap ? plan.a : plan.b;
     mAxis = swap ? bAxis : aAxis;
     nAxis = swap ? aAxis : bAxis;
@@ -115,34 +107,6 @@ final class Grid {
       mAxis = Axes.UNIT;
       nAxis = batchAxis;
     }
-  }
-
-  /**
-   * Whether the first input should be w: n follows the output, unless that axis is far too short.
-   */
-  private boolean prefersFirst(int aAxis, int bAxis) {
-    long fewer = Math.min(sizes[aAxis], sizes[bAxis]);
-    long more = Math.max(sizes[aAxis], sizes[bAxis]);
-    boolean lopsided = fewer < 16 || (fewer <= 32 && more >= 4 * fewer && sizes[kAxis] >= 256);
-    if (fewer < more && (lopsided || frame.plan.metric != null || wastesPanels(fewer, more))) {
-      return sizes[aAxis] == more;
-    }
-    long[] strides = frame.binding(Role.Y).strides;
-    return strides[aAxis] < strides[bAxis];
-  }
-
-  /**
-   * Whether the accelerator's streams beat a few panels of 16 columns, the last one partly empty.
-   */
-  private boolean wastesPanels(long fewer, long more) {
-    return Acceleration.active() != null
-        && !Platform.MANY_REGISTERS
-        && fewer < 64
-        && fewer % 16 != 0
-        && more >= 8 * fewer
-        && sizes[kAxis] >= 512
-        && frame.binding(Role.A).strides[kAxis] == 1
-        && frame.binding(Role.B).strides[kAxis] == 1;
   }
 
   /** The axis of the blocks if there is one; a sequential sum must end with the last one named. */

@@ -13,6 +13,7 @@ final class Operand {
   final Sides sides;
   final Scaling scaling;
   private final Worker worker;
+  private final Rectangle area = new Rectangle();
 
   Operand(Worker worker, Role role) {
     this.worker = worker;
@@ -21,7 +22,7 @@ final class Operand {
     scale = worker.register(Slot.scaleOf(role), new SideCursor(worker));
     factor = worker.register(Slot.factorOf(role), new SideCursor(worker));
     sides = new Sides(worker, this);
-    scaling = new Scaling(sides);
+    scaling = new Scaling(sides, area);
   }
 
   Slot slot() {
@@ -91,27 +92,47 @@ final class Operand {
       float[] run,
       int at,
       int pitch) {
-    Slot slot = slot();
-    boolean hasSides = zero.present || sides.scalesElements();
-    boolean dense = isDense(rowAxis, axis, count, pitch);
-    if (count == 0 || (dense && !hasSides && slot.format == null && !slot.quantized)) {
-      data.read(data.index(rowAxis, row, axis, from), stride(axis), rows * count, run, at);
-      return;
+    select(rowAxis, row, rows, axis, from, count).read(0, rows, run, at, pitch);
+  }
+
+  /** Moves to a rectangle, whose rows are then taken in order. */
+  Operand select(int rowAxis, long row, int rows, int axis, long from, int count) {
+    area.locate(rowAxis, row, rows, axis, from, count);
+    if (count > 0 && hasSides()) {
+      scaling.start();
     }
-    if (hasSides) {
-      scaling.start(rowAxis, row, rows, axis, from, count);
+    return this;
+  }
+
+  /** Reads some of the selected rows, from {@code first} on. */
+  void read(int first, int rows, float[] run, int at, int pitch) {
+    Slot slot = slot();
+    int axis = area.axis;
+    int count = area.count;
+    boolean hasSides = hasSides();
+    boolean dense = isDense(area.rowAxis, axis, count, pitch);
+    if (count == 0 || (dense && !hasSides && slot.format == null && !slot.quantized)) {
+      data.read(startOf(first), stride(axis), rows * count, run, at);
+      return;
     }
     int block = slot.quantized ? Ggml.BLOCK : slot.storage.blockLength();
     boolean joins = rows > 1 && dense && count % block == 0 && (!hasSides || scaling.joins());
     int most = joins ? Math.max(1, Elementwise.PIECE / count) : 1;
     for (int r = 0; r < rows; r += most) {
       int together = Math.min(most, rows - r);
-      readRun(
-          data.index(rowAxis, row + r, axis, from), axis, together * count, run, at + r * pitch);
+      readRun(startOf(first + r), axis, together * count, run, at + r * pitch);
       if (hasSides) {
-        scaling.dequantize(r, together, run, at + r * pitch);
+        scaling.dequantize(first + r, together, run, at + r * pitch);
       }
     }
+  }
+
+  private boolean hasSides() {
+    return zero.present || sides.scalesElements();
+  }
+
+  private long startOf(int r) {
+    return data.index(area.rowAxis, area.row + r, area.axis, area.from);
   }
 
   private void readRun(long index, int axis, int count, float[] run, int at) {

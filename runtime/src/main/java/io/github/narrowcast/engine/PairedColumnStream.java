@@ -16,6 +16,7 @@ final class PairedColumnStream extends Streaming {
     Plan plan = frame.plan;
     return Spi.VECTORS
         && plan.metric == null
+        && plan.sumsExactlyInFloats()
         && frame.grid.sizes[axis] >= 4
         && liesAlong(frame, plan.a, axis)
         && liesAlong(frame, plan.b, axis);
@@ -25,8 +26,7 @@ final class PairedColumnStream extends Streaming {
     return frame.binding(input.role).strides[axis] == 1
         && input.format == null
         && !input.quantized
-        && !input.listed
-        && !(frame.plan.integerSum && (input.intRuns || input.dtype.bits() > Byte.SIZE));
+        && !input.listed;
   }
 
   @Override

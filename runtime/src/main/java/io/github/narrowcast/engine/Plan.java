@@ -113,6 +113,11 @@ final class Plan implements Kernel {
     return integerSum && a.dtype.bits() <= 8 && b.dtype.bits() <= 8 && !a.decoded && !b.decoded;
   }
 
+  /** Whether floats can hold the terms: as integers, only those of up to 8 bits. */
+  boolean sumsExactlyInFloats() {
+    return !integerSum || (a.dtype.bits() <= 8 && b.dtype.bits() <= 8);
+  }
+
   /** Whether both inputs are exact in bf16, and may be summed in pairs. */
   boolean multipliesBf16() {
     return !sequential && isBf16(a) && isBf16(b);

@@ -32,7 +32,11 @@ final class PortableStreams {
   @Nullable Schedule columns(Grid grid) {
     // Each row of x pays for starting a loop over the columns, again and again.
     long most = Math.min(fewRows(), Math.max(1, (long) Math.sqrt((double) grid.n) / 3));
-    return grid.m <= most && w.columns != null ? ColumnStream.INSTANCE : null;
+    if (grid.m <= most && w.columns != null) {
+      return ColumnStream.INSTANCE;
+    }
+    boolean decodes = grid.m <= 4 && DecodedColumnStream.takes(plan, w);
+    return decodes ? DecodedColumnStream.of(plan) : null;
   }
 
   /** Likewise for rows along k. */
@@ -51,8 +55,9 @@ final class PortableStreams {
       return RowStream.INSTANCE;
     }
     boolean bytes = accelerated && plan.multipliesBytes();
-    boolean inFloats = !plan.integerSum || (x.dtype.bits() <= 8 && w.dtype.bits() <= 8);
-    return Spi.VECTORS && !bytes && inFloats && grid.m <= decodedRows(grid) ? decoded : null;
+    return Spi.VECTORS && !bytes && plan.sumsExactlyInFloats() && grid.m <= decodedRows(grid)
+        ? decoded
+        : null;
   }
 
   /** Up to this many rows, large blocks are best multiplied in place. The loops need a few. */

@@ -10,15 +10,9 @@ import io.github.narrowcast.spi.Rescale;
  */
 final class Scaling {
   private final Sides sides;
+  private final Rectangle area;
   private final Scratch zeros = new Scratch();
   private final Scratch scales = new Scratch();
-
-  private int rowAxis;
-  private long row;
-  private int rows;
-  private int axis;
-  private long from;
-  private int count;
 
   /** The elements of a row under one pair of values, and those of the first that precede it. */
   private int step;
@@ -36,45 +30,40 @@ final class Scaling {
 
   private int endRead;
 
-  Scaling(Sides sides) {
+  Scaling(Sides sides, Rectangle area) {
     this.sides = sides;
+    this.area = area;
   }
 
-  /** Moves to {@code count} elements of each of some rows. */
-  Scaling start(int rowAxis, long row, int rows, int axis, long from, int count) {
-    this.rowAxis = rowAxis;
-    this.row = row;
-    this.rows = rows;
-    this.axis = axis;
-    this.from = from;
-    this.count = count;
-    int along = sides.granule(axis);
-    shared = sides.granule(rowAxis);
-    skipped = along <= 1 ? 0 : (int) (from % along);
-    step = along > 0 ? along : shared == 0 ? Integer.MAX_VALUE : count;
-    values = (int) Math.ceilDiv((long) skipped + count, step);
+  /** Goes to the first row, once the rectangle has moved. */
+  void start() {
+    int along = sides.granule(area.axis);
+    shared = sides.granule(area.rowAxis);
+    skipped = along <= 1 ? 0 : (int) (area.from % along);
+    step = along > 0 ? along : shared == 0 ? Integer.MAX_VALUE : area.count;
+    values = (int) Math.ceilDiv((long) skipped + area.count, step);
     endRead = 0;
-    return this;
   }
 
   /** Whether rows that lie back to back can be taken as one run, of at most a piece. */
   boolean joins() {
     return step == Integer.MAX_VALUE
-        || (shared == 1 && skipped == 0 && count % step == 0 && (step == 1 || step % 16 == 0));
+        || (shared == 1 && skipped == 0 && area.count % step == 0 && (step == 1 || step % 16 == 0));
   }
 
   /** Turns the stored values of some rows, from {@code r} on, into real ones. */
   void dequantize(int r, int together, float[] run, int at) {
     int first = find(r, together);
     RUNS.dequantize(
-        run, at, together * count, zeros.floats(0), scales.floats(0), first, step, skipped);
+        run, at, together * area.count, zeros.floats(0), scales.floats(0), first, step, skipped);
   }
 
   /** Turns the real values of row {@code r} into those to store. */
   void quantize(int r, float[] run, int at) {
     int first = find(r, 1);
     boolean rounds = sides.hasZero();
-    RUNS.quantize(run, at, count, zeros.floats(0), scales.floats(0), first, step, skipped, rounds);
+    RUNS.quantize(
+        run, at, area.count, zeros.floats(0), scales.floats(0), first, step, skipped, rounds);
   }
 
   /**
@@ -82,6 +71,7 @@ final class Scaling {
    * which are fewer than all only if the loop refuses the next.
    */
   int convert(Rescale loop, int r, Object source, long sourceAt, Object target, long targetAt) {
+    int count = area.count;
     int g = find(r, 1);
     float[] zero = zeros.floats(0);
     float[] scale = scales.floats(0);
@@ -99,6 +89,7 @@ final class Scaling {
   /** Returns where the values of some rows start, once they are read. */
   private int find(int r, int together) {
     if (r + together > endRead) {
+      int rows = area.rows;
       int distinct =
           shared == 1 ? Math.min(rows - r, Math.max(together, Elementwise.PIECE / values)) : 1;
       firstRead = r;
@@ -106,18 +97,19 @@ final class Scaling {
           switch (shared) {
             case 0 -> rows;
             case 1 -> r + distinct;
-            default -> (int) Math.min(rows, r + shared - (row + r) % shared);
+            default -> (int) Math.min(rows, r + shared - (area.row + r) % shared);
           };
-      read(row + r, distinct);
+      read(area.row + r, distinct);
     }
     return shared == 1 ? (r - firstRead) * values : 0;
   }
 
   private void read(long first, int distinct) {
-    long start = from - skipped;
+    long start = area.from - skipped;
     int length = distinct * values;
-    sides.zeros(rowAxis, first, distinct, axis, start, step, values, zeros.floats(length), 0);
+    sides.zeros(
+        area.rowAxis, first, distinct, area.axis, start, step, values, zeros.floats(length), 0);
     sides.elementScales(
-        rowAxis, first, distinct, axis, start, step, values, scales.floats(length), 0);
+        area.rowAxis, first, distinct, area.axis, start, step, values, scales.floats(length), 0);
   }
 }

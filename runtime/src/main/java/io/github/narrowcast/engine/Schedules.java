@@ -51,12 +51,11 @@ final class Schedules {
     if (packed != null) {
       return decodesPacked(packed, grid) ? blocked() : packed.schedule();
     }
-    if (plan.metric != null) {
-      Schedule stream = streams == null ? null : streams.rows(grid);
-      return stream != null ? stream : RowStream.INSTANCE;
-    }
     Binding stored = frame.binding(w.role);
     boolean alongK = stored.strides[grid.kAxis] == 1 && grid.k > 1;
+    if (plan.metric != null) {
+      return distances(grid, !alongK && stored.strides[grid.nAxis] == 1);
+    }
     if (streams != null && streams.losesToPanels(grid, frame.binding(x.role))) {
       return blocked();
     }
@@ -96,6 +95,14 @@ final class Schedules {
       }
     }
     return orPanels(portable.rows(grid));
+  }
+
+  private Schedule distances(Grid grid, boolean alongN) {
+    if (alongN && grid.n >= SHORT && DecodedColumnStream.takes(plan, w)) {
+      return DecodedColumnStream.of(plan);
+    }
+    Schedule stream = streams == null ? null : streams.rows(grid);
+    return stream != null ? stream : RowStream.INSTANCE;
   }
 
   /** Whether rows along n are worth reading as such. An accelerator takes several at a time. */
@@ -175,8 +182,9 @@ final class Schedules {
       return new BytePanels(accelerator, plan, x, w);
     }
     if (plan.integerSum) {
-      boolean small = x.dtype.bits() <= 8 && w.dtype.bits() <= 8;
-      return small ? new ExactPanels() : new FloatPanels(tile(Word.INTS), true);
+      return plan.sumsExactlyInFloats()
+          ? new ExactPanels()
+          : new FloatPanels(tile(Word.INTS), true);
     }
     if (hasBf16Tile()) {
       return new Bf16Panels(tile(Word.BF16_PAIRS));

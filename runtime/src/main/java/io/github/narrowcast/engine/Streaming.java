@@ -42,6 +42,11 @@ abstract class Streaming implements Schedule {
     return 0;
   }
 
+  /** The last terms of a sum, too few for the schedule's loops, which are decoded instead. */
+  int rest(Frame frame) {
+    return 0;
+  }
+
   /** Adds one stretch of k to the sums. */
   abstract void accumulate(Worker worker, Step step);
 
@@ -51,17 +56,23 @@ abstract class Streaming implements Schedule {
     Plan plan = worker.frame.plan;
     Step step = worker.step;
     step.locate(row, rows, column, (int) columns, pitch((int) columns));
-    int words = rows * step.pitch * (plan.isCosine() ? 3 : 1);
+    int words = sumWords(worker, step);
     float[] sums = worker.sums.floats(words + 2 * step.pitch); // A schedule may use two more rows.
     step.depth = (int) Math.min(depth(grid), grid.k);
     int at = sumsStart(worker, sums);
     RUNS.fill(sums, at, words, 0);
     long loops = grid.k == 0 ? 0 : Axes.volume(grid.sizes, grid.loopAxes);
+    int rest = rest(worker.frame);
+    long whole = grid.k - rest;
     for (long loop = 0; loop < loops; loop++) {
       worker.seekLoop(loop);
-      for (step.k = 0; step.k < grid.k; step.k += step.depth) {
-        step.depth = (int) Math.min(depth(grid), grid.k - step.k);
+      for (step.k = 0; step.k < whole; step.k += step.depth) {
+        step.depth = (int) Math.min(depth(grid), whole - step.k);
         accumulate(worker, step);
+      }
+      if (rest > 0) {
+        step.depth = rest;
+        DecodedColumnStream.accumulate(worker, step, at);
       }
     }
     if (plan.metric != null && plan.isCosine()) {
@@ -71,13 +82,18 @@ abstract class Streaming implements Schedule {
     worker.finisher.finish(sums, at, step.pitch, row, rows, column, step.columns);
   }
 
+  /** The words of a task's sums. A cosine has planes of the two squared norms too. */
+  private static int sumWords(Worker worker, Step step) {
+    return step.rows * step.pitch * (worker.frame.plan.isCosine() ? 3 : 1);
+  }
+
   /** Where a step adds floats: to the sums, or if those are ints, to zeros. */
   static float[] floatSums(Worker worker, Step step) {
     if (!worker.frame.plan.integerSum) {
       return worker.sums.floats(0);
     }
-    float[] partial = worker.slab.floats(step.rows * step.pitch);
-    RUNS.fill(partial, 0, step.rows * step.pitch, 0);
+    float[] partial = worker.slab.floats(sumWords(worker, step));
+    RUNS.fill(partial, 0, sumWords(worker, step), 0);
     return partial;
   }
 
@@ -85,8 +101,19 @@ abstract class Streaming implements Schedule {
   static void addFloatSums(Worker worker, Step step) {
     if (worker.frame.plan.integerSum) {
       RUNS.addAsInts(
-          worker.slab.floats(0), 0, worker.sums.floats(0), 0, step.rows * step.pitch, true);
+          worker.slab.floats(0), 0, worker.sums.floats(0), 0, sumWords(worker, step), true);
     }
+  }
+
+  /** Reads the step's rows of x as floats, with zeros up to the pitch. */
+  static float[] paddedX(Worker worker, Step step, int pitch) {
+    Grid grid = worker.grid;
+    float[] x = worker.xBlock.floats(step.rows * pitch);
+    worker.x().read(grid.mAxis, step.row, step.rows, grid.kAxis, step.k, step.depth, x, 0, pitch);
+    for (int r = 0; step.depth < pitch && r < step.rows; r++) {
+      Arrays.fill(x, r * pitch + step.depth, (r + 1) * pitch, 0);
+    }
+    return x;
   }
 
   /**

@@ -10,8 +10,43 @@ import io.github.narrowcast.tile.RowProducts;
  * its zero point, so that only the zero points of w are left to take out of the sums.
  */
 final class WidenedRowStream extends AcceleratedStream {
-  WidenedRowStream(Accelerator accelerator, DType dtype) {
-    super(accelerator, new RowLayout.Ints(dtype));
+  /** The products in a step that repay a look at its weights. */
+  private static final int WORK_TO_LOOK = 1 << 18;
+
+  /** The weights that are looked at. Most that span all 8 bits show it in so few. */
+  private static final int SAMPLE = 64;
+
+  /** The faster stream for weights of 7 bits, which stops at the first rows that have more. */
+  private final ByteRowStream forSmall;
+
+  WidenedRowStream(Accelerator accelerator, Plan plan, Slot x, Slot w) {
+    super(accelerator, new RowLayout.Ints(w.dtype));
+    forSmall = new ByteRowStream(accelerator, plan, x, w, RowLayout.Span.CHECKED_HALF);
+  }
+
+  @Override
+  void accumulate(Worker worker, Step step) {
+    int done = looksSmall(worker, step) ? forSmall.accumulateFrom(worker, step, 0) : 0;
+    if (done < step.columns) {
+      accumulateFrom(worker, step, done);
+    }
+  }
+
+  private static boolean looksSmall(Worker worker, Step step) {
+    // One or two rows of x gain less than the check costs.
+    if (step.rows < 3 || (long) step.rows * step.columns * step.depth < WORK_TO_LOOK) {
+      return false;
+    }
+    Grid grid = worker.grid;
+    int count = Math.min(SAMPLE, step.depth);
+    byte[] codes = worker.raw.bytes(count);
+    worker.w().readBytes(grid.nAxis, step.column, 1, grid.kAxis, step.k, count, codes, 0, 0);
+    int middle = worker.w().slot().dtype == DType.U8 ? 128 : 0;
+    int i = 0;
+    while (i < count && Math.abs((byte) (codes[i] - middle)) <= 64) {
+      i++;
+    }
+    return i == count;
   }
 
   @Override

@@ -91,6 +91,16 @@ public sealed interface RowLayout {
     SQUARES
   }
 
+  /** Which codes of 8 bits give right products. */
+  enum Span {
+    /** All. */
+    FULL,
+    /** Those within 64 of the middle of their range, which is faster without VNNI. */
+    HALF,
+    /** Likewise, and the call sets the word at {@link RowProducts#OUTSIDE} if it meets others. */
+    CHECKED_HALF
+  }
+
   /**
    * Bytes against integer codes plus {@link #lift}, into wrapping ints. For 4-bit codes the vector
    * is split.
@@ -98,13 +108,26 @@ public sealed interface RowLayout {
    * @param storage I4, U4, I8 or U8
    * @param unsignedX whether the vector is unsigned, which needs 8-bit codes and only products
    * @param moments what is summed
+   * @param span less than all only for 8-bit codes, and without squares
    */
-  record Bytes(DType storage, boolean unsignedX, Moments moments) implements RowLayout {
+  record Bytes(DType storage, boolean unsignedX, Moments moments, Span span) implements RowLayout {
     /** Refuses a layout that has no loop. */
     public Bytes {
       require(storage.isInteger() && storage.bits() <= 8, "storage", storage);
       require(
           !unsignedX || (storage.bits() == 8 && moments == Moments.PRODUCTS), "unsignedX", true);
+      require(
+          span == Span.FULL || (storage.bits() == 8 && moments != Moments.SQUARES), "span", span);
+    }
+
+    /** A layout for all codes. */
+    public Bytes(DType storage, boolean unsignedX, Moments moments) {
+      this(storage, unsignedX, moments, Span.FULL);
+    }
+
+    /** {@return the layout for rows that an earlier call has read, which gives only products} */
+    public Bytes again() {
+      return new Bytes(storage, unsignedX, Moments.PRODUCTS, span == Span.FULL ? span : Span.HALF);
     }
 
     @Override
@@ -114,7 +137,7 @@ public sealed interface RowLayout {
 
     /** {@return what is added to each code, to make it signed just when the vector is not} */
     public int lift() {
-      return (int) -storage.min() - (unsignedX ? 128 : 0);
+      return (int) -storage.min() - (unsignedX ? 128 : span == Span.FULL ? 0 : 64);
     }
   }
 
@@ -208,8 +231,9 @@ public sealed interface RowLayout {
    * Floats against the f32 values of the blocks of a format.
    *
    * @param storage the format
+   * @param metric as for {@link Floats}
    */
-  record FloatBlocks(Format storage) implements RowLayout {
+  record FloatBlocks(Format storage, @Nullable Metric metric) implements RowLayout {
     @Override
     public int maxCount() {
       return FLOAT_COUNT;

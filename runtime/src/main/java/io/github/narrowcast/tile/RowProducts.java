@@ -33,6 +33,9 @@ public interface RowProducts {
   /** Likewise for the sums of their squares. */
   int SQUARES = SUMS + MAX_ROWS;
 
+  /** Where a loop that checks its codes leaves 0, or other bits if one is outside its span. */
+  int OUTSIDE = SQUARES;
+
   /** The words that all results take. */
   int RESULTS = SQUARES + MAX_ROWS;
 

@@ -20,10 +20,10 @@ final class Checks {
     }
   }
 
-  /** Requires two or more rows of some bytes, a stride apart, to lie within their memory. */
+  /** Requires one or more rows of some bytes, a stride apart, to lie within their memory. */
   static void rows(Object memory, long start, long stride, int rows, long bytes) {
     long length = NativeCall.byteSize(memory);
-    span("stride", stride, 0, length / (rows - 1));
+    span("stride", stride, 0, rows == 1 ? Long.MAX_VALUE : length / (rows - 1));
     span("memory", start, (rows - 1) * stride + bytes, length);
   }
 

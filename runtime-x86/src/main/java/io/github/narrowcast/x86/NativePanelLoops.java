@@ -12,6 +12,7 @@ final class NativePanelLoops implements PanelLoops {
   final Routine[] transposing;
 
   final Routine spreading;
+  final Routine copying;
 
   private final Source source;
   private final int tileWidth;
@@ -22,6 +23,7 @@ final class NativePanelLoops implements PanelLoops {
     tileWidth = TileLoop.columns(target);
     columnGranule = SpreadLoop.step(target, source);
     spreading = new Routine(target, simd -> new SpreadLoop(simd, source).write());
+    copying = new Routine(target, simd -> CopyLoop.write(simd, source));
     transposing = new Routine[source.terms()];
     for (int i = 0; i < transposing.length; i++) {
       int rest = i;
@@ -58,6 +60,18 @@ final class NativePanelLoops implements PanelLoops {
         to,
         to,
         memory);
+  }
+
+  @Override
+  public void copy(Object memory, long start, long stride, int rows, int depth, float[] to) {
+    int unit = source.unit();
+    Checks.count("depth", depth, LEAST_BYTES / unit, MAX_BYTES);
+    Checks.multiple("depth", depth, source.terms(), MAX_BYTES);
+    Checks.count("rows", rows, 1, MAX_BYTES / (depth * unit));
+    Checks.rows(memory, start, stride, rows, (long) depth * unit);
+    long words = depth / source.terms();
+    Checks.span("to", 0, rows * words, to.length);
+    NativeCall.three(copying.address(), start, stride, rows, words, 0, 0, to, to, memory);
   }
 
   @Override

@@ -66,7 +66,7 @@ final class SpreadLoop extends SweepLoop {
 
   /** Takes a panel's worth of each row as floats. A pair is the upper halves of two. */
   private void widen(Reg[][] rows) {
-    DType dtype = TransposeLoop.floats(source);
+    DType dtype = WordReader.floats(source);
     for (int word = 0; word < ROWS / rows.length; word++) {
       for (Reg[] row : rows) {
         nextFloats(row, dtype);

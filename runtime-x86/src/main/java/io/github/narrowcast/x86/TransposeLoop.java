@@ -2,7 +2,6 @@ package io.github.narrowcast.x86;
 
 import static io.github.narrowcast.x86.Assembler.RAX;
 
-import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.PanelLoops.Source;
 import io.github.narrowcast.x86.Assembler.Condition;
 import io.github.narrowcast.x86.Operand.Reg;
@@ -19,7 +18,7 @@ import java.util.Arrays;
 final class TransposeLoop {
   private final Simd simd;
   private final Assembler asm;
-  private final Source source;
+  private final WordReader reader;
 
   /** The stored bytes of a word, and those of a row after its whole words. */
   private final int wordBytes;
@@ -31,14 +30,12 @@ final class TransposeLoop {
   private final Reg to;
   private final Reg pitch;
   private final Reg[] square;
-  private final Operand signBits;
   private Reg spare;
 
   /** The loop is for rows with so many elements after their whole words. */
   TransposeLoop(Simd simd, Source source, int elements) {
     this.simd = simd;
     this.asm = simd.asm;
-    this.source = source;
     wordBytes = source.unit() * source.terms();
     rest = source.unit() * elements;
     from = asm.number(0);
@@ -46,13 +43,8 @@ final class TransposeLoop {
     to = asm.number(2);
     pitch = asm.number(3);
     square = simd.vectors(simd.target.vectorWords());
-    signBits = simd.constant(0x80808080);
+    reader = new WordReader(simd, source);
     spare = simd.scratch;
-  }
-
-  /** The floats that a source holds, if it has no bytes. */
-  static DType floats(Source source) {
-    return source == Source.WORDS ? DType.F32 : source == Source.F16 ? DType.F16 : DType.BF16;
   }
 
   void write() {
@@ -134,11 +126,7 @@ final class TransposeLoop {
   private void readSquare(int offset) {
     asm.address(RAX, from.at(offset));
     for (Reg row : square) {
-      if (source == Source.FLIPPED_BYTES) {
-        simd.op(Op.VPXOR, row, simd.asRegister(signBits, row), RAX.at(0));
-      } else {
-        simd.loadFloats(row, RAX.at(0), source.terms() > 1 ? DType.F32 : floats(source));
-      }
+      reader.read(row, RAX.at(0));
       asm.add(RAX, stride);
     }
     spare = simd.transpose(square, spare);

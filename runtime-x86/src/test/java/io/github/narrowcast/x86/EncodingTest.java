@@ -117,6 +117,7 @@ class EncodingTest {
     for (Source source : Source.values()) {
       routines.addAll(List.of(loops.panelLoops(source).transposing));
       routines.add(loops.panelLoops(source).spreading);
+      routines.add(loops.panelLoops(source).copying);
     }
     routines.add(loops.rounding.routine);
     routines.add(loops.largestByte.routine);

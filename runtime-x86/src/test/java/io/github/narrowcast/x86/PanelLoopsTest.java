@@ -67,6 +67,53 @@ class PanelLoopsTest {
   }
 
   @AtEachLevel
+  void rowsOfEveryLengthAreCopiedBetweenGuardPages(Level level) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment page = Machine.guardedPage(arena).copyFrom(MemorySegment.ofArray(stored()));
+      for (Source source : Source.values()) {
+        PanelLoops loops = Machine.loops(level).panelLoops(source);
+        for (int bytes = LEAST_BYTES; bytes <= 200; bytes += source.unit() * source.terms()) {
+          int rows = 1 + bytes % 7;
+          int depth = bytes / source.unit();
+          copy(loops, new Rows(source, page, 0, 301), rows, depth);
+          copy(
+              loops,
+              new Rows(source, page, Machine.PAGE - (rows - 1L) * 33 - bytes, 33),
+              rows,
+              depth);
+        }
+      }
+    }
+  }
+
+  /** Rows that lie back to back are panels of one column. */
+  private static void copy(PanelLoops loops, Rows rows, int count, int depth) {
+    int words = depth / rows.source.terms();
+    float[] blank = blank(count + 1, words);
+    int[] expected = expected(blank, rows.source, count, depth, 1, words, rows::code);
+    float[] copies = Arrays.copyOfRange(blank, AT, blank.length);
+    loops.copy(rows.memory, rows.start, rows.stride, count, depth, copies);
+    assertArrayEquals(
+        Arrays.copyOfRange(expected, AT, expected.length),
+        Bytes.bits(copies),
+        rows.source + ", depth " + depth);
+  }
+
+  @Test
+  void aCopyThatDoesNotFitIsRefused() {
+    PanelLoops loops = Machine.loops(Level.AVX2).panelLoops(Source.BYTES);
+    byte[] rows = new byte[2 * 68];
+    float[] words = new float[2 * 17];
+    loops.copy(rows, 0, 68, 2, 68, words);
+    refused("depth is 60", () -> loops.copy(rows, 0, 68, 2, 60, words));
+    refused("depth is 66", () -> loops.copy(rows, 0, 68, 2, 66, words));
+    refused("rows is 0", () -> loops.copy(rows, 0, 68, 0, 68, words));
+    refused("to needs", () -> loops.copy(rows, 0, 0, 3, 68, words));
+    refused("memory needs", () -> loops.copy(rows, 1, 68, 2, 68, words));
+    refused("stride needs", () -> loops.copy(rows, 68, -68, 2, 68, words));
+  }
+
+  @AtEachLevel
   void rowsAreSpreadBetweenGuardPages(Level level) {
     byte[] array = stored();
     int width = Machine.loops(level).tile(Word.FLOATS).columns();

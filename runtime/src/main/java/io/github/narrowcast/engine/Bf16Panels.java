@@ -40,15 +40,15 @@ final class Bf16Panels extends WordPanels {
   }
 
   @Override
-  @Nullable Source source(Operand w) {
-    return w.slot().dtype == DType.BF16 ? Source.PAIRS : null;
+  @Nullable Source source(Worker worker, Operand input) {
+    return input.slot().dtype == DType.BF16 ? Source.PAIRS : null;
   }
 
   @Override
   void readAlong(
       Worker worker, Operand operand, int axis, long from, int rows, float[] out, int pitch) {
     Step step = worker.step;
-    if (source(operand) != null && operand.liesInWords()) {
+    if (source(worker, operand) != null && operand.liesInWords()) {
       operand.readWords(axis, from, rows, out);
       return;
     }

@@ -1,5 +1,6 @@
 package io.github.narrowcast.engine;
 
+import io.github.narrowcast.tile.PanelLoops;
 import io.github.narrowcast.tile.Tile;
 import org.jspecify.annotations.Nullable;
 
@@ -169,6 +170,17 @@ final class Blocked implements Schedule {
             .readAcross(worker, x, grid.mAxis, step.row, step.rows, s, count, slab, pitch);
         Slabs.transpose(worker, slab, pitch, count, step.rows, out, s, words);
       }
+      return;
+    }
+    Binding stored = x.data.binding;
+    int unit = stored.unitBytes();
+    PanelLoops loops = panels.loops(worker, x, grid.mAxis, grid.kAxis);
+    if (loops != null
+        && words * panels.termsPerStep() == step.depth
+        && unit * step.depth >= PanelLoops.LEAST_BYTES) {
+      long start = x.data.index(grid.mAxis, step.row, grid.kAxis, step.k);
+      long stride = step.rows == 1 ? 0 : x.stride(grid.mAxis);
+      loops.copy(stored.memory, unit * start, unit * stride, step.rows, step.depth, out);
     } else {
       panels.readAlong(worker, x, grid.mAxis, step.row, step.rows, out, words);
     }

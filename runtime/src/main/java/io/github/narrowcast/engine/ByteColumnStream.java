@@ -10,8 +10,8 @@ import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
 
 /**
- * Streams bytes through an accelerator. Zero points are taken out as in {@link BytePanels}; a last
- * vector of ones gives the sums of w for that.
+ * Streams bytes through an accelerator. A last vector of ones gives the sums of w for {@link
+ * ZeroTerms}.
  */
 final class ByteColumnStream extends AcceleratedColumnStream {
   private static final float ONES = Float.intBitsToFloat(0x01010101);
@@ -49,8 +49,11 @@ final class ByteColumnStream extends AcceleratedColumnStream {
     }
 
     multiply(worker, vectors);
-    if (xHasZero || worker.w().zero.present || layout.lift() != 0) {
-      ZeroPoints.removeZeros(worker, worker.kept, 0, step.columns, sums, wSums, -layout.lift());
+    if (xHasZero) {
+      worker.zeroTerms.removeOfX(worker.kept, 0, step.columns, sums, wSums);
+    }
+    if (worker.w().zero.present || layout.lift() != 0) {
+      worker.zeroTerms.removeOfW(worker.kept, 0, step.columns, -layout.lift());
     }
   }
 
@@ -67,7 +70,6 @@ final class ByteColumnStream extends AcceleratedColumnStream {
     ByteRuns.clearBytes(x, r * PITCH, step.depth, words(step));
     int sum = ByteRuns.sum(codes, step.depth, layout.unsignedX());
     int zero = worker.x().sides.zeroOf(grid.mAxis, step.row + r);
-    worker.rowTerms[2 * r] = zero;
-    worker.rowTerms[2 * r + 1] = sum - step.depth * zero;
+    worker.zeroTerms.noteRow(r, zero, sum - step.depth * zero);
   }
 }

@@ -10,9 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Panels of four bytes to a word, unsigned for x and signed for w. Shifting the operands into those
- * ranges moves their zero points, which are then taken out of the finished sums:
- *
- * <pre>sum((x - zx)(w - zw)) = sum(x w) - zx sum(w) - zw (sum(x) - depth zx)</pre>
+ * ranges moves their zero points, which {@link ZeroTerms} takes out of the finished sums.
  */
 final class BytePanels extends WordPanels {
   private static final int WORDS = 256;
@@ -63,8 +61,11 @@ final class BytePanels extends WordPanels {
   }
 
   @Override
-  @Nullable Source source(Operand w) {
-    return w.slot().isNibbles() ? null : wShift == 0 ? Source.BYTES : Source.FLIPPED_BYTES;
+  @Nullable Source source(Worker worker, Operand input) {
+    if (input.slot().isNibbles()) {
+      return null;
+    }
+    return flips(worker, input) == 0 ? Source.BYTES : Source.FLIPPED_BYTES;
   }
 
   /** The bits to flip in each byte: the top one, or none. Nibbles are shifted as they are read. */
@@ -186,18 +187,21 @@ final class BytePanels extends WordPanels {
     Grid grid = worker.grid;
     Step step = worker.step;
     int terms = (int) Axes.volume(grid.sizes, worker.frame.plan.reducedAxes);
-    int[] rowTerms = worker.rowTerms;
+    ZeroTerms zeros = worker.zeroTerms;
     float[] xSums = worker.rowNotes.floats(0);
     for (int r = 0; r < step.rows; r++) {
       int xZero = worker.x().sides.zeroOf(grid.mAxis, step.row + r) + xShift;
-      rowTerms[2 * r] = xZero;
-      rowTerms[2 * r + 1] =
-          wHasZero ? Float.floatToRawIntBits(xSums[block.firstRow + r]) - terms * xZero : 0;
+      int sum = wHasZero ? Float.floatToRawIntBits(xSums[block.firstRow + r]) : 0;
+      zeros.noteRow(r, xZero, sum - terms * xZero);
     }
     for (int from = 0, to; from < step.columns; from = to) {
       to = from < block.directColumns ? block.directColumns : step.columns;
-      ZeroPoints.removeZeros(
-          worker, block.sums(from), from, to, block.columnNotes(), block.notesAt, wShift);
+      if (xHasZero) {
+        zeros.removeOfX(block.sums(from), from, to, block.columnNotes(), block.notesAt);
+      }
+      if (wHasZero) {
+        zeros.removeOfW(block.sums(from), from, to, wShift);
+      }
     }
   }
 }

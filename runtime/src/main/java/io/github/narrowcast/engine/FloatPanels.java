@@ -36,11 +36,11 @@ class FloatPanels extends WordPanels {
   }
 
   @Override
-  final @Nullable Source source(Operand w) {
-    if (w.holds(ints ? DType.I32 : DType.F32)) {
+  final @Nullable Source source(Worker worker, Operand input) {
+    if (input.holds(ints ? DType.I32 : DType.F32)) {
       return Source.WORDS;
     }
-    return w.holds(DType.BF16) ? Source.BF16 : w.holds(DType.F16) ? Source.F16 : null;
+    return input.holds(DType.BF16) ? Source.BF16 : input.holds(DType.F16) ? Source.F16 : null;
   }
 
   @Override

@@ -4,10 +4,7 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.tile.PanelLoops.GRANULE;
 import static io.github.narrowcast.tile.PanelLoops.LEAST_BYTES;
 
-import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.PanelLoops;
-import io.github.narrowcast.tile.PanelLoops.Source;
-import org.jspecify.annotations.Nullable;
 
 /** Lays w out in the panels of one kind of tile. */
 final class PanelWriter {
@@ -42,18 +39,6 @@ final class PanelWriter {
     panels.noteW(worker, out, at, count, notes, notesAt);
   }
 
-  /** The accelerator's loops, if they can read w where it lies: in even rows along an axis. */
-  private @Nullable PanelLoops loops(Operand w, int rowAxis, int axis) {
-    Accelerator accelerator = Acceleration.active();
-    if (accelerator == null
-        || !w.data.binding.isLinear(rowAxis)
-        || !w.data.isDirect(true, 0, w.stride(axis))) {
-      return null;
-    }
-    Source source = panels.source(w);
-    return source == null ? null : accelerator.panelLoops(source);
-  }
-
   /** The byte at which the step's part of w starts. */
   private static long start(Worker worker) {
     Cursor w = worker.w().data;
@@ -67,7 +52,7 @@ final class PanelWriter {
     Grid grid = worker.grid;
     Step step = worker.step;
     Operand w = worker.w();
-    PanelLoops loops = loops(w, grid.kAxis, grid.nAxis);
+    PanelLoops loops = panels.loops(worker, w, grid.kAxis, grid.nAxis);
     int columns = loops == null ? 0 : columnsInPlace(worker, loops.columnGranule());
     int rows = columns == 0 ? 0 : w.depthThatReaches(columns) & -GRANULE;
     int done = 0;
@@ -115,7 +100,7 @@ final class PanelWriter {
     Step step = worker.step;
     Operand w = worker.w();
     Binding stored = w.data.binding;
-    PanelLoops loops = loops(w, grid.nAxis, grid.kAxis);
+    PanelLoops loops = panels.loops(worker, w, grid.nAxis, grid.kAxis);
     int j = 0;
     if (loops != null
         && step.columns >= GRANULE

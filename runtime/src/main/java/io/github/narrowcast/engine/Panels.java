@@ -1,5 +1,7 @@
 package io.github.narrowcast.engine;
 
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.PanelLoops;
 import io.github.narrowcast.tile.PanelLoops.Source;
 import io.github.narrowcast.tile.Tile;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +41,21 @@ abstract class Panels {
     return false;
   }
 
-  /** How an accelerator's loops make words of w as it is stored, if they can. */
-  @Nullable Source source(Operand w) {
+  /** How an accelerator's loops make words of an input as it is stored, if they can. */
+  @Nullable Source source(Worker worker, Operand input) {
     return null;
+  }
+
+  /** Those loops, if they can read the input where it lies: in even rows along an axis. */
+  final @Nullable PanelLoops loops(Worker worker, Operand input, int rowAxis, int axis) {
+    Accelerator accelerator = Acceleration.active();
+    if (accelerator == null
+        || !input.data.binding.isLinear(rowAxis)
+        || !input.data.isDirect(true, 0, input.stride(axis))) {
+      return null;
+    }
+    Source source = source(worker, input);
+    return source == null ? null : accelerator.panelLoops(source);
   }
 
   /** The words in a row of x. */

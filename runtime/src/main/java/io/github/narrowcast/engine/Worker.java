@@ -53,7 +53,7 @@ final class Worker implements AutoCloseable {
   final long[] starts = new long[RowJob.MAX_ROWS];
   final RowJob job = new RowJob();
   final float[] results = new float[RowProducts.RESULTS];
-  final int[] rowTerms = new int[2 * Blocked.BLOCK_ROWS];
+  final ZeroTerms zeroTerms = new ZeroTerms(this);
   final Groups groups = new Groups();
   final Finisher finisher = new Finisher(this);
   final TurnedInput turnedInput = new TurnedInput(this);

@@ -1,8 +1,6 @@
 package io.github.narrowcast.engine;
 
-import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
-import static io.github.narrowcast.spi.Exact.INT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
 import static io.github.narrowcast.spi.Lanes.LANES;
@@ -17,55 +15,6 @@ import jdk.incubator.vector.IntVector;
 /** Takes zero points out of sums of raw integer codes, on the vector path, in whole vectors. */
 final class ZeroPoints {
   private ZeroPoints() {}
-
-  /**
-   * Subtracts {@code p * wSum + q * (wZero - wShift)} from some columns of the step's ints. The
-   * worker's row terms hold a p and a q for each row.
-   */
-  static void removeZeros(
-      Worker worker, Sums sums, int from, int to, float[] wSums, int wSumsAt, int wShift) {
-    Step step = worker.step;
-    float[] zeros =
-        worker.w().sides.zeros(worker.grid.nAxis, step.column, to, worker.slab.floats(to));
-    if (worker.w().zero.present) {
-      RUNS.addAsInts(zeros, 0, zeros, 0, to, false);
-    }
-    subtract(sums, step.rows, from, to, worker.rowTerms, wSums, wSumsAt, zeros, wShift);
-  }
-
-  private static void subtract(
-      Sums sums,
-      int rows,
-      int from,
-      int to,
-      int[] rowTerms,
-      float[] wSums,
-      int wSumsAt,
-      float[] wZeros,
-      int wShift) {
-    Object array = sums.array;
-    for (int r = 0; r < rows; r++) {
-      IntVector p = IntVector.broadcast(INTS, rowTerms[2 * r]);
-      IntVector q = IntVector.broadcast(INTS, rowTerms[2 * r + 1]);
-      int at = sums.index(r, 0);
-      for (int j = from; j < to; j += LANES) {
-        int i = at + j;
-        IntVector wSum =
-            INT_VECTOR.cast(FloatVector.fromArray(FLOATS, wSums, wSumsAt + j).reinterpretAsInts());
-        IntVector wZero =
-            INT_VECTOR.cast(FloatVector.fromArray(FLOATS, wZeros, j).reinterpretAsInts());
-        IntVector excess = wSum.mul(p).add(wZero.sub(wShift).mul(q));
-        if (array instanceof int[] ints) {
-          IntVector.fromArray(INTS, ints, i).sub(excess).intoArray(ints, i);
-        } else if (array instanceof float[] words) {
-          IntVector sum =
-              INT_VECTOR.cast(
-                  FLOAT_VECTOR.cast(FloatVector.fromArray(FLOATS, words, i)).reinterpretAsInts());
-          FLOAT_VECTOR.cast(sum.sub(excess).reinterpretAsFloats()).intoArray(words, i);
-        }
-      }
-    }
-  }
 
   /** Takes both zero points out of the products of some rows, and adds those to the sums. */
   static void addCentered(

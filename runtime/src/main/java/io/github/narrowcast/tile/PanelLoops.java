@@ -62,6 +62,18 @@ public interface PanelLoops {
   void transpose(
       Object memory, long start, long stride, int rows, int depth, float[] to, int toAt, int width);
 
+  /**
+   * Makes rows of words that lie back to back, as a tile takes its vectors.
+   *
+   * @param memory the rows
+   * @param start the byte at which the first one starts
+   * @param stride the bytes from each to the next
+   * @param rows how many there are; any number
+   * @param depth the elements in each: whole words, and at least {@link #LEAST_BYTES}
+   * @param to receives the words from its start
+   */
+  void copy(Object memory, long start, long stride, int rows, int depth, float[] to);
+
   /** {@return the count of which the columns in {@link #spread} are a multiple: whole panels} */
   int columnGranule();
 

@@ -15,7 +15,10 @@ final class Elements {
   /** Copies elements {@code stride} apart to adjacent ones. With 4 bits, {@code at} is even. */
   static void gather(Binding from, long index, long stride, int count, Object to, int at) {
     DType dtype = from.slot.dtype;
-    if (stride != 1 && count > 1) {
+    boolean strided = stride != 1 && count > 1;
+    if (strided && dtype.bits() == 4) {
+      Strided.gatherNibbles(from.memory, index, stride, (byte[]) to, at >> 1, count);
+    } else if (strided) {
       Strided.copy(dtype, from.memory, index, stride, to, at, 1, count);
     } else if (dtype.bits() > 4) {
       readUnits(from, index, count, to, at);

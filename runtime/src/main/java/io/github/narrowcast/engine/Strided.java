@@ -3,6 +3,7 @@ package io.github.narrowcast.engine;
 import io.github.narrowcast.DType;
 import io.github.narrowcast.scalar.Codes;
 import io.github.narrowcast.spi.Layouts;
+import io.github.narrowcast.spi.Spi;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -25,6 +26,24 @@ final class Strided {
     } else {
       between(from, (int) i, (int) iStep, to, (int) j, (int) jStep, count);
     }
+  }
+
+  /** Gathers 4-bit codes into whole bytes, with zero beside an odd last one. */
+  static void gatherNibbles(Object from, long i, long step, byte[] to, int at, int count) {
+    for (int end = at + count / 2; at < end; at++, i += 2 * step) {
+      to[at] = (byte) (nibble(from, i) | nibble(from, i + step) << 4);
+    }
+    if (count % 2 == 1) {
+      to[at] = nibble(from, i);
+    }
+  }
+
+  private static byte nibble(Object from, long i) {
+    byte pair =
+        from instanceof byte[] bytes
+            ? bytes[(int) (i >> 1)]
+            : ((MemorySegment) from).get(Layouts.BYTE, i >> 1);
+    return Spi.nibble(pair, i);
   }
 
   private static void between(

@@ -255,6 +255,15 @@ interface BlockKernels {
       int n,
       int k);
 
+  @Distance(value = NK, metric = Metric.COSINE_SIMILARITY)
+  void q80Cosine(
+      @In(F32) float[] x,
+      @In(format = Format.Q8_0, as = F32) MemorySegment w,
+      @Out(F32) float[] y,
+      int m,
+      int n,
+      int k);
+
   @Distance(value = NK, metric = Metric.SQUARED_L2)
   void nBits128SquaredL2(
       @In(F32) float[] x,

@@ -73,6 +73,10 @@ interface SearchKernels {
   void f32SquaredL2(
       @In(F32) float[] x, @In(F32) MemorySegment w, @Out(F32) float[] y, int n, int k);
 
+  @Distance("k,kn->n")
+  void f32SquaredL2Kn(
+      @In(F32) float[] x, @In(F32) MemorySegment w, @Out(F32) float[] y, int n, int k);
+
   @Distance(value = ROWS, metric = Metric.COSINE_SIMILARITY)
   void f32Cosine(@In(F32) float[] x, @In(F32) MemorySegment w, @Out(F32) float[] y, int n, int k);
 

@@ -84,6 +84,16 @@ final class Searches {
               Pairing.F16,
               Formula.SQUARED_L2,
               o -> query(o, SEARCH::f16SquaredL2, o.x().shorts(), o.y().floats())),
+          Product.of(
+                  Pairing.F32,
+                  "squared-l2-kn",
+                  o -> query(o, SEARCH::f32SquaredL2Kn, o.x().floats(), o.y().floats()))
+              .as("search", Formula.SQUARED_L2)
+              .laidOut("mk,kn->mn"),
+          rows(
+              Pairing.Q8_0,
+              Formula.COSINE,
+              o -> o.call(BLOCKS::q80Cosine, o.x().floats(), o.weights(), o.y().floats())),
           rows(
               Pairing.NBITS128,
               Formula.SQUARED_L2,

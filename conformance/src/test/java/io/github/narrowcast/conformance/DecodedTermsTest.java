@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Metric;
+import io.github.narrowcast.Order;
 import io.github.narrowcast.dsl.Contract;
 import io.github.narrowcast.dsl.Distance;
 import io.github.narrowcast.dsl.In;
@@ -20,6 +21,7 @@ import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Terms that no loop reads as stored: of vectors that lie along n, and the last of an odd row. */
 class DecodedTermsTest {
@@ -30,6 +32,10 @@ class DecodedTermsTest {
 
     @Distance(value = "mk,kn->mn", metric = Metric.COSINE_SIMILARITY)
     void cosines(@In(I8) byte[] x, @In(I8) byte[] w, @Out(F32) float[] y, int m, int n, int k);
+
+    @Distance(value = "mk,kn->mn", order = Order.SEQUENTIAL)
+    void gapsInOrder(
+        @In(F32) float[] x, @In(F32) float[] w, @Out(F32) float[] y, int m, int n, int k);
 
     @Distance("k,kn->n")
     void centeredGaps(
@@ -85,6 +91,25 @@ class DecodedTermsTest {
     assertArrayEquals(Data.sums(x, w, k, (a, b) -> (a - b) * (a - b)), Data.decode(F32, y));
     terms.cosines((byte[]) stored(I8, x), (byte[]) turned(I8, w, k), y, m, n, k);
     assertCosines(x, w, k, y);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 9})
+  void aSequentialDistanceHasTheBitsOfThePlainLoop(int m) {
+    int n = 43;
+    int k = 70;
+    float[] x = Data.floats(m * k, Data.gaussian(1));
+    float[] w = Data.floats(k * n, Data.gaussian(2));
+    float[] expected = new float[m * n];
+    for (int i = 0; i < expected.length; i++) {
+      for (int j = 0; j < k; j++) {
+        float gap = x[i / n * k + j] - w[j * n + i % n];
+        expected[i] += gap * gap;
+      }
+    }
+    float[] y = new float[m * n];
+    terms.gapsInOrder(x, w, y, m, n, k);
+    assertArrayEquals(expected, y);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static io.github.narrowcast.tile.ColumnProducts.ZEROS_BEFORE;
 import static io.github.narrowcast.x86.Assembler.RAX;
 
 import io.github.narrowcast.DType;
+import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class FloatColumnsLoop extends SweepLoop {
 
   private final DType dtype;
   private final Scales scales;
+  private final FloatTerms adder;
   private final @Nullable ShiftedHalves halves;
   private final @Nullable SpreadNibbles nibbles;
   private final Reg[] totals;
@@ -30,9 +32,10 @@ final class FloatColumnsLoop extends SweepLoop {
   /** By row. */
   private final Reg[][] values;
 
-  FloatColumnsLoop(Simd simd, DType dtype, Scales scales) {
+  FloatColumnsLoop(Simd simd, RowLayout.Floats layout, Scales scales) {
     super(simd);
-    this.dtype = dtype;
+    dtype = layout.storage();
+    adder = new FloatTerms(simd, layout.metric(), simd.vector());
     this.scales = scales;
     halves = ShiftedHalves.serves(dtype) ? new ShiftedHalves(simd, dtype) : null;
     nibbles = dtype.bits() == 4 ? new SpreadNibbles(simd, dtype) : null;
@@ -89,9 +92,9 @@ final class FloatColumnsLoop extends SweepLoop {
       simd.op(Op.LOAD, totals[i], sums.plus(i * simd.target.vectorBytes()));
     }
     for (int r = 0; r < values.length; r++) {
-      simd.op(Op.BROADCAST_32, simd.scratch, terms.plus(r * Float.BYTES));
+      simd.op(Op.BROADCAST_32, adder.factor(), terms.plus(r * Float.BYTES));
       for (int i = 0; i < totals.length; i++) {
-        simd.op(Op.VFMADD231PS, totals[i], simd.scratch, values[r][i]);
+        adder.add(totals[i], values[r][i]);
       }
     }
     for (int i = 0; i < totals.length; i++) {

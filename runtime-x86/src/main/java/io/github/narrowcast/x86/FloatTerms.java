@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes the terms that floats of rows make with each vector: products, or those of a distance.
  *
- * @param factor a register that is overwritten
+ * @param factor the register for floats of a vector
  */
 record FloatTerms(Simd simd, @Nullable Metric metric, Reg factor) {
   /** The sums of a row that follow those with the vectors: for a cosine, one of its squares. */
@@ -37,7 +37,8 @@ record FloatTerms(Simd simd, @Nullable Metric metric, Reg factor) {
     }
   }
 
-  private void add(Reg sum, Reg value) {
+  /** Adds the term of a value with the factor. It may overwrite the scratch register. */
+  void add(Reg sum, Reg value) {
     if (metric == Metric.SQUARED_L2) {
       simd.op(Op.VSUBPS, simd.scratch, factor, value);
       simd.op(Op.VFMADD231PS, sum, simd.scratch, simd.scratch);

@@ -68,13 +68,12 @@ final class NativeColumnProducts implements ColumnProducts {
       granule = target.vectorBytes();
       transposed = shortRows(target, bytes);
     } else if (layout instanceof RowLayout.Floats floats
-        && floats.metric() == null
+        && FloatTerms.squares(floats.metric()) == 0
         && !floats.hasScales()) {
       terms = 1;
       // Panels take longer to fill from bytes.
       fewVectors = target.isWide() || bits <= Byte.SIZE || scales != Scales.NONE ? 48 : 16;
-      single =
-          new Routine(target, simd -> new FloatColumnsLoop(simd, floats.storage(), scales).write());
+      single = new Routine(target, simd -> new FloatColumnsLoop(simd, floats, scales).write());
       several = single;
       granule = FloatColumnsLoop.PARTS * target.vectorWords();
       transposed = null;

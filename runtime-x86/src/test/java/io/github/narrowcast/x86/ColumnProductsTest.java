@@ -4,6 +4,7 @@ import static io.github.narrowcast.tile.ColumnProducts.PITCH;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import io.github.narrowcast.DType;
+import io.github.narrowcast.Metric;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Moments;
@@ -23,7 +24,10 @@ class ColumnProductsTest {
   static final List<RowLayout.Floats> FLOATS =
       Stream.of(DType.values())
           .filter(RowLayout.Floats::takes)
-          .map(dtype -> new RowLayout.Floats(dtype, null))
+          .flatMap(dtype ->
+              Stream.of(
+                  new RowLayout.Floats(dtype, null),
+                  new RowLayout.Floats(dtype, Metric.SQUARED_L2)))
           .toList();
 
   private final Random random = new Random(7);
@@ -249,7 +253,11 @@ class ColumnProductsTest {
             float zero = dtype.isInteger() ? x[xAt - ColumnProducts.ZEROS_BEFORE + k] : 0;
             value = (value - zero) * x[xAt - ColumnProducts.SCALES_BEFORE + k];
           }
-          expected[at] = Math.fma(x[xAt + v * PITCH + k], value, expected[at]);
+          float term = x[xAt + v * PITCH + k];
+          expected[at] =
+              layout.metric() == null
+                  ? Math.fma(term, value, expected[at])
+                  : Math.fma(term - value, term - value, expected[at]);
         }
       }
     }

@@ -56,7 +56,7 @@ final class AcceleratedStreams {
     if (stream == null && !plan.sequential) {
       if (!plan.multipliesBytes()) {
         stream = FloatColumnStream.of(accelerator, plan, w);
-      } else if (!w.isNibbles()) {
+      } else if (!w.isNibbles() && plan.metric == null) {
         stream = new ByteColumnStream(accelerator, x, w);
       }
       columns = stream;

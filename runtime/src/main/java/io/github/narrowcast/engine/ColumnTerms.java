@@ -6,15 +6,15 @@ import io.github.narrowcast.spi.Lanes;
 import jdk.incubator.vector.FloatVector;
 
 /**
- * Adds terms to a sum for each column, in order, from four rows of floats that lie back to back. It
- * works on to the end of a vector.
+ * Adds terms to a sum for each column, from four rows of floats that lie back to back. Each is
+ * rounded and then added, in order. It works on to the end of a vector.
  */
 final class ColumnTerms {
   static final int ROWS = 4;
 
   private ColumnTerms() {}
 
-  /** Each row times its float of x, rounded before it is added. */
+  /** Each row times its float of x. */
   static void addProducts(float[] x, int xAt, float[] w, int wAt, int count, float[] sums, int at) {
     FloatVector x0 = FloatVector.broadcast(FLOATS, x[xAt]);
     FloatVector x1 = FloatVector.broadcast(FLOATS, x[xAt + 1]);
@@ -43,7 +43,7 @@ final class ColumnTerms {
       FloatVector d2 = FloatVector.fromArray(FLOATS, w, wAt + 2 * count + j).sub(x2);
       FloatVector d3 = FloatVector.fromArray(FLOATS, w, wAt + 3 * count + j).sub(x3);
       FloatVector sum = FloatVector.fromArray(FLOATS, sums, at + j);
-      d3.fma(d3, d2.fma(d2, d1.fma(d1, d0.fma(d0, sum)))).intoArray(sums, at + j);
+      d3.mul(d3).add(d2.mul(d2).add(d1.mul(d1).add(d0.mul(d0).add(sum)))).intoArray(sums, at + j);
     }
   }
 
@@ -55,7 +55,7 @@ final class ColumnTerms {
       FloatVector w2 = FloatVector.fromArray(FLOATS, w, wAt + 2 * count + j);
       FloatVector w3 = FloatVector.fromArray(FLOATS, w, wAt + 3 * count + j);
       FloatVector sum = FloatVector.fromArray(FLOATS, sums, at + j);
-      w3.fma(w3, w2.fma(w2, w1.fma(w1, w0.fma(w0, sum)))).intoArray(sums, at + j);
+      w3.mul(w3).add(w2.mul(w2).add(w1.mul(w1).add(w0.mul(w0).add(sum)))).intoArray(sums, at + j);
     }
   }
 }

@@ -99,7 +99,11 @@ final class Schedules {
 
   private Schedule distances(Grid grid, boolean alongN) {
     if (alongN && grid.n >= SHORT && DecodedColumnStream.takes(plan, w)) {
-      return DecodedColumnStream.of(plan);
+      Schedule stream = streams == null ? null : streams.columns(grid);
+      if (stream == null) {
+        stream = portable.columns(grid);
+      }
+      return stream != null ? stream : DecodedColumnStream.of(plan);
     }
     Schedule stream = streams == null ? null : streams.rows(grid);
     return stream != null ? stream : RowStream.INSTANCE;

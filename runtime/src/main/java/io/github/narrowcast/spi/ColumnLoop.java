@@ -4,7 +4,7 @@ package io.github.narrowcast.spi;
 public interface ColumnLoop extends Loop {
   /**
    * Computes {@code sums[at + j] += x[xAt + k] * (w[index + k * stride + j] - zeros[j])}, in
-   * floats.
+   * floats. For a squared distance, the term is the square of the difference between the two.
    *
    * @param x a run
    * @param xAt its start

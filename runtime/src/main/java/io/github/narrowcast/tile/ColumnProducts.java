@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  * sums[at + v * pitch + j] += sum over k of x[v][k] * (element j of the row at start + k * stride)
  * </pre>
  *
- * <p>The layout is a {@link RowLayout.Bytes} of 8 bits, or a {@link RowLayout.Floats} with neither
- * a metric nor scales. No vector is split. A float sum is one chain of fused multiply-adds, in the
- * order of k. Nothing outside the rows is read.
+ * <p>The layout is a {@link RowLayout.Bytes} of all 8 bits, or a {@link RowLayout.Floats} without
+ * scales. Its metric may be a squared distance, whose terms then replace the products. No vector is
+ * split. A float sum is one chain of fused multiply-adds, in the order of k. Nothing outside the
+ * rows is read.
  */
 public interface ColumnProducts {
   /** A call's rows are a multiple of this many. */

@@ -94,8 +94,12 @@ public sealed interface LoopPlan {
   /** One whole sum, called without the runtime. */
   record Dot(Sum sum) implements LoopPlan {}
 
-  /** Streams rows that lie along n. */
-  record Columns(Source w, boolean sequential) implements LoopPlan {}
+  /**
+   * Streams rows that lie along n.
+   *
+   * @param distance whether the terms are squared differences, and not products
+   */
+  record Columns(Source w, boolean distance, boolean sequential) implements LoopPlan {}
 
   /**
    * The steps between a finished sum and its narrowing.

@@ -95,7 +95,10 @@ final class ProductPlanner {
       loops.add(rows(partner, input));
       if (canLieAcross(input, partner)) {
         loops.add(
-            new LoopPlan.Columns(source(input, Operands.memories(input.buffer())), sequential));
+            new LoopPlan.Columns(
+                source(input, Operands.memories(input.buffer())),
+                product.metric() != null,
+                sequential));
       }
     }
     Source run = intRuns ? Source.INT_RUN : Source.FLOAT_RUN;
@@ -177,7 +180,8 @@ final class ProductPlanner {
     Buffer buffer = input.buffer();
     if (paired
         || wide
-        || product.metric() != null
+        || product.isCosine()
+        || (integers && product.metric() != null)
         || isDecoded(input)
         || buffer.carrier() == Carrier.PACKED) {
       return false;

@@ -11,12 +11,14 @@ import java.util.List;
 /** Writes the loop that streams rows along n, four at a time. */
 final class ColumnsClass extends LoopClass {
   private final Source source;
+  private final boolean distance;
   private final boolean sequential;
   private final Codec codec;
 
   ColumnsClass(Vocabulary vocabulary, LoopPlan.Columns plan) {
     super(vocabulary);
     source = plan.w();
+    distance = plan.distance();
     sequential = plan.sequential();
     codec = Codec.of(source.dtype());
   }
@@ -28,7 +30,9 @@ final class ColumnsClass extends LoopClass {
 
   @Override
   String summary() {
-    return "Adds multiples of " + source.dtype() + " rows to a run of sums.";
+    return (distance ? "Adds squared distances from " : "Adds multiples of ")
+        + source.dtype()
+        + " rows to a run of sums.";
   }
 
   @Override
@@ -112,7 +116,10 @@ final class ColumnsClass extends LoopClass {
     String value =
         (source.dtype().isInteger() ? "(float) " : "") + codec.widenOne(w.from("row").get("j"));
     code.let("float", "value", "%s%s", value, source.zero() ? " - zeros[j]" : "");
-    code.let("float", "factor", "x[xAt + k * apart]");
+    if (distance) {
+      code.line("value -= x[xAt + k * apart]");
+    }
+    code.let("float", "factor", distance ? "value" : "x[xAt + k * apart]");
     if (sequential) {
       code.line("sums[at + j] += factor * value");
     } else {
@@ -146,7 +153,13 @@ final class ColumnsClass extends LoopClass {
       if (source.dtype().isInteger()) {
         value += ".convert(I2F, 0)" + (source.zero() ? ".sub(zero)" : "");
       }
-      code.line(sequential ? "sum = sum.add(x%d.mul(%s))" : "sum = x%d.fma(%s, sum)", k, value);
+      String factor = "x" + k;
+      if (distance) {
+        code.let("FloatVector", "gap" + k, "%s.sub(%s)", factor, value);
+        factor = "gap" + k;
+        value = factor;
+      }
+      code.line(sequential ? "sum = sum.add(%s.mul(%s))" : "sum = %s.fma(%s, sum)", factor, value);
     }
     return code.line("sum.intoArray(sums, at + j)").close().line("return j");
   }

@@ -77,7 +77,7 @@ class SmallBytesTest {
   @ParameterizedTest
   @CsvSource({"64, 64", "-64, -64", "64, 127", "-64, -128"})
   void fewRowsOfActivations(int usual, int odd) {
-    int m = 7;
+    int m = 9;
     int n = 300;
     byte[] x = Data.randomBytes(m * K, 1);
     Arrays.fill(x, 0, K, (byte) 255);

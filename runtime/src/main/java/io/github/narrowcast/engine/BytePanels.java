@@ -3,6 +3,8 @@ package io.github.narrowcast.engine;
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.PanelLoops.Source;
+import io.github.narrowcast.tile.RowLayout;
+import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.tile.Tile;
 import io.github.narrowcast.tile.Word;
 import java.util.Arrays;
@@ -16,6 +18,7 @@ final class BytePanels extends WordPanels {
   private static final int WORDS = 256;
   private static final int TOP_BITS = 0x80808080;
   private static final float[] ONES = new float[WORDS];
+  private static final float[] ZEROS = new float[RowProducts.PITCH];
 
   static {
     Arrays.fill(ONES, Float.intBitsToFloat(0x01010101));
@@ -25,6 +28,7 @@ final class BytePanels extends WordPanels {
   private final @Nullable Tile forSmall;
 
   private final Accelerator accelerator;
+  private final RowProducts rowSums;
   private final int xShift;
   private final int wShift;
   private final boolean xHasZero;
@@ -35,6 +39,7 @@ final class BytePanels extends WordPanels {
     this.accelerator = accelerator;
     boolean widens = word(x, w) == Word.BYTES && !accelerator.multipliesBytes();
     forSmall = widens ? accelerator.tile(Word.SMALL_BYTES) : null;
+    rowSums = accelerator.rowProducts(new RowLayout.Bytes(DType.U8, false, RowLayout.Moments.SUMS));
     xShift = (int) -x.dtype.min();
     wShift = w.dtype == DType.U8 ? 128 : 0;
     xHasZero = xShift != 0 || plan.slot(Slot.zeroOf(x.role)) != null;
@@ -140,10 +145,23 @@ final class BytePanels extends WordPanels {
     if (forSmall != null && !block.small) {
       block.small = isSmall(block, worker.step.rows);
     }
+    if (wHasZero) {
+      addSumsOfX(worker, block);
+    }
+  }
+
+  /** Has a loop for stored rows add up the bytes of each row of x. */
+  private void addSumsOfX(Worker worker, Block block) {
+    int rows = worker.step.rows;
+    worker.starts[0] = (long) block.xAt * Float.BYTES;
+    long stride = (long) block.xPitch * Float.BYTES;
+    int bytes = block.xWords * Float.BYTES;
+    rowSums.multiply(
+        ZEROS, 0, 1, block.x, worker.starts, stride, rows, bytes, ZEROS, worker.results);
     float[] sums = worker.rowNotes.floats(0);
-    for (int r = 0; wHasZero && r < worker.step.rows; r++) {
+    for (int r = 0; r < rows; r++) {
       int before = worker.step.first ? 0 : Float.floatToRawIntBits(sums[block.firstRow + r]);
-      int sum = ByteRuns.sumUnsigned(block.x, block.xAt + r * block.xPitch, block.xWords);
+      int sum = Float.floatToRawIntBits(worker.results[RowProducts.SUMS + r]);
       sums[block.firstRow + r] = Float.intBitsToFloat(before + sum);
     }
   }

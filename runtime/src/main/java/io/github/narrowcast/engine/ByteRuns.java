@@ -5,7 +5,6 @@ import static io.github.narrowcast.spi.Exact.BYTES_16;
 import static io.github.narrowcast.spi.Exact.BYTE_VECTOR;
 import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.BYTES;
-import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
 import static io.github.narrowcast.spi.Lanes.LANES;
 import static io.github.narrowcast.spi.Lanes.LANE_BYTES;
@@ -15,14 +14,12 @@ import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.B2S;
 import static jdk.incubator.vector.VectorOperators.LSHL;
-import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.S2B;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.spi.Shuffles;
 import jdk.incubator.vector.ByteVector;
-import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorShape;
@@ -102,23 +99,6 @@ final class ByteRuns {
       sum = value.mul(value).add(sum);
     }
     return sum.reduceLanes(ADD);
-  }
-
-  /** Sums the unsigned bytes of exactly {@code count} words. */
-  static int sumUnsigned(float[] words, int at, int count) {
-    IntVector sums = IntVector.zero(INTS);
-    int i = 0;
-    for (; i <= count - LANES; i += LANES) {
-      IntVector word = FloatVector.fromArray(FLOATS, words, at + i).reinterpretAsInts();
-      IntVector halves = word.and(0x00FF00FF).add(word.lanewise(LSHR, 8).and(0x00FF00FF));
-      sums = halves.mul(0x00010001).lanewise(LSHR, 16).add(sums);
-    }
-    int sum = sums.reduceLanes(ADD);
-    for (; i < count; i++) {
-      int word = Float.floatToRawIntBits(words[at + i]);
-      sum += (word & 0xFF) + (word >> 8 & 0xFF) + (word >> 16 & 0xFF) + (word >>> 24);
-    }
-    return sum;
   }
 
   /** Copies bytes into words, adding a constant to each. */

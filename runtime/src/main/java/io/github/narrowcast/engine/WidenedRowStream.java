@@ -33,8 +33,10 @@ final class WidenedRowStream extends AcceleratedStream {
   }
 
   private static boolean looksSmall(Worker worker, Step step) {
-    // One or two rows of x gain less than the check costs.
-    if (step.rows < 3 || (long) step.rows * step.columns * step.depth < WORK_TO_LOOK) {
+    // Fewer rows of x gain less than it costs to check the weights, and for a zero point to sum
+    // them.
+    int leastRows = worker.x().zero.present ? 8 : 3;
+    if (step.rows < leastRows || (long) step.rows * step.columns * step.depth < WORK_TO_LOOK) {
       return false;
     }
     Grid grid = worker.grid;

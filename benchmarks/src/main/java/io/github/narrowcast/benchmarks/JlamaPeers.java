@@ -64,7 +64,7 @@ final class JlamaPeers {
                 resources -> product(operations(engine), types, problem, resources)));
       }
     }
-    return peers;
+    return List.copyOf(peers);
   }
 
   private static List<Types> types(Pairing pairing) {

@@ -80,6 +80,7 @@ final class Elements {
   }
 
   /** Zeroes part of a carrier array. */
+  @SuppressWarnings("IfChainToSwitch") // A pattern switch is slow to link in a new JVM.
   static void clear(Object array, int from, int to) {
     if (array instanceof byte[] bytes) {
       Arrays.fill(bytes, from, to, (byte) 0);

@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
  * Copies elements that are not neighbours, one at a time. At least one side is the array that
  * carries their dtype.
  */
+@SuppressWarnings("IfChainToSwitch") // A pattern switch is slow to link in a new JVM.
 final class Strided {
   private Strided() {}
 

@@ -48,7 +48,7 @@ public final class JavaRules {
         method.getParameters().forEach(parameter -> checkAccess(spec, parameter));
       }
     }
-    return readable;
+    return List.copyOf(readable);
   }
 
   private void checkInterface(TypeElement spec) {

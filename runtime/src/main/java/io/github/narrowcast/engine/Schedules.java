@@ -138,7 +138,9 @@ final class Schedules {
     Schedule stream = portable.columns(grid);
     // The accelerator copies the rows past a multiple of 16, which so few do not repay.
     boolean mostlyCopied = grid.m == 1 && grid.k < 2 * SHORT && grid.k != SHORT;
-    if (streams != null && streams.takesColumns() && (stream == null || !mostlyCopied)) {
+    // Only the generated loop is faster then; decoding w first costs more than that copy.
+    boolean inJava = stream != null && mostlyCopied && w.columns != null;
+    if (streams != null && streams.takesColumns() && !inJava) {
       stream = streams.columns(grid);
     }
     return orPanels(stream);

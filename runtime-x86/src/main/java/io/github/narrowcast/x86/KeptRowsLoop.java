@@ -16,10 +16,10 @@ final class KeptRowsLoop extends BatchLoop {
   private static final int PARTS = 2;
 
   private final int planes;
-  private final Reg factor;
+  private final FloatTerms adder;
 
   /** By row. */
-  private final Reg[] values;
+  private final Reg[][] values;
 
   /** By vector and row. */
   private final Reg[][] sums;
@@ -27,8 +27,8 @@ final class KeptRowsLoop extends BatchLoop {
   KeptRowsLoop(Simd simd, RowLayout.Kept layout, int vectors) {
     super(simd, vectors);
     planes = layout.splits() ? 2 : 1;
-    factor = simd.vector();
-    values = simd.vectors(batch(vectors + 1));
+    adder = new FloatTerms(simd, /* metric= */ null, simd.vector());
+    values = simd.vectors(batch(vectors + 1), 1);
     sums = simd.vectors(vectors, values.length);
   }
 
@@ -50,15 +50,10 @@ final class KeptRowsLoop extends BatchLoop {
     int loop = asm.loop();
     for (int part = 0; part < PARTS; part++) {
       for (int r = 0; r < rows.length; r++) {
-        simd.op(Op.LOAD, values[r], rows[r].at(offset, 1).plus(part * bytes));
+        simd.op(Op.LOAD, values[r][0], rows[r].at(offset, 1).plus(part * bytes));
       }
       Mem first = xAt.at(part % planes * PLANE * Float.BYTES + part / planes * bytes);
-      for (int v = 0; v < vectors; v++) {
-        simd.op(Op.LOAD, factor, first.plus(v * PITCH * Float.BYTES));
-        for (int r = 0; r < rows.length; r++) {
-          simd.op(Op.VFMADD231PS, sums[v][r], factor, values[r]);
-        }
-      }
+      adder.add(sums, 0, values, 0, v -> first.plus(v * PITCH * Float.BYTES));
     }
     asm.add(xAt, PARTS / planes * bytes);
     asm.add(offset, PARTS * bytes);

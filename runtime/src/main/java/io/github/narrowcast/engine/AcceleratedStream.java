@@ -49,14 +49,9 @@ abstract class AcceleratedStream extends Streaming {
     kept = keeping == null ? products : accelerator.rowProducts(new Kept(layout.splits()));
   }
 
-  /** Whether the loops take all of a row of this length. */
-  final boolean takesWhole(Grid grid) {
-    return (grid.k & (products.granule() - 1)) == 0;
-  }
-
   @Override
-  final int rest(Frame frame) {
-    return (int) frame.grid.k & (products.granule() - 1);
+  final int rest(Grid grid) {
+    return (int) grid.k & (products.granule() - 1);
   }
 
   /** The rows of x that one pass over w takes. */

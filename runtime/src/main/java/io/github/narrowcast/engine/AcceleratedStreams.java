@@ -87,7 +87,7 @@ final class AcceleratedStreams {
       rows = stream;
     }
     boolean decodesRest = !x.quantized && grid.k >= 64 && DecodedColumnStream.takes(plan, w);
-    return stream != null && (decodesRest || stream.takesWhole(grid)) ? stream : null;
+    return stream != null && (decodesRest || stream.rest(grid) == 0) ? stream : null;
   }
 
   boolean hasBf16Tile() {

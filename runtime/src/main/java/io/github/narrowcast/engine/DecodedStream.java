@@ -2,7 +2,6 @@ package io.github.narrowcast.engine;
 
 import io.github.narrowcast.spi.Folds;
 import io.github.narrowcast.spi.Lanes;
-import java.util.Arrays;
 
 /**
  * Streams rows of w against too many rows of x to widen them again for each, and too few to pay for
@@ -45,10 +44,10 @@ final class DecodedStream extends Streaming {
     float[] x = worker.xBlock.floats(Axes.roundUp(step.rows, 4) * pitch);
     float[] w = worker.wBlock.floats(4 * pitch);
     float[] lanes = worker.raw.floats(16 * Lanes.LANES);
-    read(worker, worker.x(), grid.mAxis, step.row, step.rows, x, pitch);
+    readPadded(worker, worker.x(), grid.mAxis, step.row, step.rows, x, pitch);
     float[] sums = floatSums(worker, step);
     for (int j = 0; j < step.columns; j += 4) {
-      read(
+      readPadded(
           worker, worker.w(), grid.nAxis, step.column + j, Math.min(4, step.columns - j), w, pitch);
       for (int r = 0; r < step.rows; r += DotTile.ROWS) {
         DotTile.multiply(x, r * pitch, w, pitch, lanes);
@@ -58,14 +57,5 @@ final class DecodedStream extends Streaming {
       }
     }
     addFloatSums(worker, step);
-  }
-
-  private static void read(
-      Worker worker, Operand operand, int axis, long from, int rows, float[] run, int pitch) {
-    int depth = worker.step.depth;
-    operand.read(axis, from, rows, worker.grid.kAxis, worker.step.k, depth, run, 0, pitch);
-    for (int r = 0; depth < pitch && r < rows; r++) {
-      Arrays.fill(run, r * pitch + depth, (r + 1) * pitch, 0);
-    }
   }
 }

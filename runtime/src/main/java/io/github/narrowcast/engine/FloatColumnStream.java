@@ -25,11 +25,16 @@ final class FloatColumnStream extends AcceleratedColumnStream {
   private final boolean byRow;
   private final boolean byColumn;
 
-  private FloatColumnStream(ColumnProducts products, Slot w, boolean byColumn, int block) {
+  /** The terms that the loops take at a time; 1 if they pad. */
+  private final int leastDepth;
+
+  private FloatColumnStream(
+      ColumnProducts products, Slot w, boolean byColumn, int block, int leastDepth) {
     super(products, w.dtype, 1, w.decoded && !byColumn ? ZEROS_BEFORE : 0, byColumn ? 2 : 0);
     byRow = w.decoded && !byColumn;
     this.byColumn = byColumn;
     this.block = block;
+    this.leastDepth = leastDepth;
   }
 
   /** The stream for w, or null if its values take more than the loops do. */
@@ -46,23 +51,20 @@ final class FloatColumnStream extends AcceleratedColumnStream {
     int alongK = plan.sharing(w, plan.reducedAxes);
     if (alongN % plain.granule() == 0) {
       ColumnProducts products = w.decoded ? requireNonNull(plain.scaledRows()) : plain;
-      return new FloatColumnStream(products, w, /* byColumn= */ false, alongN);
+      return new FloatColumnStream(products, w, /* byColumn= */ false, alongN, 1);
     }
-    if (alongK % leastDepth(plan.partner(w)) == 0 && DecodedColumnStream.takes(plan, w)) {
+    int leastDepth = plan.partner(w).quantized ? Ggml.BLOCK : ROW_GRANULE;
+    if (alongK % leastDepth == 0 && DecodedColumnStream.takes(plan, w)) {
       return new FloatColumnStream(
-          requireNonNull(plain.scaledColumns()), w, /* byColumn= */ true, alongK);
+          requireNonNull(plain.scaledColumns()), w, /* byColumn= */ true, alongK, leastDepth);
     }
     return null;
   }
 
-  private static int leastDepth(Slot x) {
-    return x.quantized ? Ggml.BLOCK : ROW_GRANULE;
-  }
-
   /** Rows of zeros would not do as padding: under a column's sides, they may be infinite. */
   @Override
-  int rest(Frame frame) {
-    return byColumn ? (int) frame.grid.k & (leastDepth(frame.plan.partner(frame.grid.w)) - 1) : 0;
+  int rest(Grid grid) {
+    return (int) grid.k & (leastDepth - 1);
   }
 
   @Override

@@ -110,7 +110,7 @@ final class Plan implements Kernel {
 
   /** Whether both inputs are small integers whose zero points can be taken out of the sum. */
   boolean multipliesBytes() {
-    return integerSum && a.dtype.bits() <= 8 && b.dtype.bits() <= 8 && !a.decoded && !b.decoded;
+    return integerSum && sumsExactlyInFloats() && !a.decoded && !b.decoded;
   }
 
   /** Whether floats can hold the terms: as integers, only those of up to 8 bits. */

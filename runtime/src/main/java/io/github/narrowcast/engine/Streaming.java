@@ -43,7 +43,7 @@ abstract class Streaming implements Schedule {
   }
 
   /** The last terms of a sum, too few for the schedule's loops, which are decoded instead. */
-  int rest(Frame frame) {
+  int rest(Grid grid) {
     return 0;
   }
 
@@ -62,7 +62,7 @@ abstract class Streaming implements Schedule {
     int at = sumsStart(worker, sums);
     RUNS.fill(sums, at, words, 0);
     long loops = grid.k == 0 ? 0 : Axes.volume(grid.sizes, grid.loopAxes);
-    int rest = rest(worker.frame);
+    int rest = rest(grid);
     long whole = grid.k - rest;
     for (long loop = 0; loop < loops; loop++) {
       worker.seekLoop(loop);
@@ -107,13 +107,19 @@ abstract class Streaming implements Schedule {
 
   /** Reads the step's rows of x as floats, with zeros up to the pitch. */
   static float[] paddedX(Worker worker, Step step, int pitch) {
-    Grid grid = worker.grid;
     float[] x = worker.xBlock.floats(step.rows * pitch);
-    worker.x().read(grid.mAxis, step.row, step.rows, grid.kAxis, step.k, step.depth, x, 0, pitch);
-    for (int r = 0; step.depth < pitch && r < step.rows; r++) {
-      Arrays.fill(x, r * pitch + step.depth, (r + 1) * pitch, 0);
-    }
+    readPadded(worker, worker.x(), worker.grid.mAxis, step.row, step.rows, x, pitch);
     return x;
+  }
+
+  /** Likewise for the step's stretch of some rows of either input. */
+  static void readPadded(
+      Worker worker, Operand operand, int axis, long from, int rows, float[] run, int pitch) {
+    int depth = worker.step.depth;
+    operand.read(axis, from, rows, worker.grid.kAxis, worker.step.k, depth, run, 0, pitch);
+    for (int r = 0; depth < pitch && r < rows; r++) {
+      Arrays.fill(run, r * pitch + depth, (r + 1) * pitch, 0);
+    }
   }
 
   /**

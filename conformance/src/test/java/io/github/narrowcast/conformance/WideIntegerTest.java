@@ -2,6 +2,7 @@ package io.github.narrowcast.conformance;
 
 import static io.github.narrowcast.DType.I16;
 import static io.github.narrowcast.DType.I32;
+import static io.github.narrowcast.DType.U8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import io.github.narrowcast.dsl.Contract;
@@ -31,6 +32,18 @@ class WideIntegerTest {
         int n,
         int k);
 
+    @Contract(value = "mk,kn->mn", wrapSum = true)
+    void alongN(@In(I16) short[] x, @In(I16) short[] w, @Out(I32) int[] y, int m, int n, int k);
+
+    @Contract(value = "mk,kn->mn", wrapSum = true)
+    void bytesAlongN(
+        @In(I16) short[] x,
+        @In(value = U8, as = I16) byte[] w,
+        @Out(I32) int[] y,
+        int m,
+        int n,
+        int k);
+
     @Distance(value = "mk,nk->mn", wrapSum = true)
     void distances(@In(I16) short[] x, @In(I16) short[] w, @Out(I32) int[] y, int m, int n, int k);
   }
@@ -53,6 +66,21 @@ class WideIntegerTest {
     assertArrayEquals(sums(m, n, (i, j) -> ints[i] * w[j]), y);
     wide.distances(x, w, y, m, n, K);
     assertArrayEquals(sums(m, n, (i, j) -> (x[i] - w[j]) * (x[i] - w[j])), y);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 21", "3, 5", "7, 48", "53, 70"})
+  void weightsAlongN(int m, int n) {
+    SplittableRandom random = new SplittableRandom(m);
+    short[] x = (short[]) Data.encode(I16, m * K, _ -> (short) random.nextInt());
+    short[] w = (short[]) Data.encode(I16, n * K, _ -> (short) random.nextInt());
+    byte[] bytes = new byte[n * K];
+    random.nextBytes(bytes);
+    int[] y = new int[m * n];
+    wide.alongN(x, w, y, m, n, K);
+    assertArrayEquals(sums(m, n, (i, j) -> x[i] * w[j % K * n + j / K]), y);
+    wide.bytesAlongN(x, bytes, y, m, n, K);
+    assertArrayEquals(sums(m, n, (i, j) -> x[i] * (bytes[j % K * n + j / K] & 0xFF)), y);
   }
 
   /** Adds up terms that are given by their indexes in x and in w. */

@@ -4,8 +4,6 @@ import static io.github.narrowcast.x86.Interleaver.FOUR;
 
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.RowLayout;
-import io.github.narrowcast.x86.Assembler.Condition;
-import io.github.narrowcast.x86.Operand.Imm8;
 import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 import org.jspecify.annotations.Nullable;
@@ -51,35 +49,9 @@ final class ByteColumnsLoop extends SweepLoop {
   }
 
   void write() {
-    swapSums();
+    swapSums(FOUR, sum);
     write(FOUR * words.length, simd.target.vectorBytes(), Byte.SIZE, Byte.BYTES, this::step);
-    swapSums();
-  }
-
-  /** At 256 bits, takes the sums to the order of the interleaver, or back. */
-  private void swapSums() {
-    if (simd.target.isWide()) {
-      return;
-    }
-    int bytes = simd.target.vectorBytes();
-    asm.move(column, 0);
-    int loop = asm.loop();
-    eachVector(
-        x.at(0),
-        0,
-        (_, sums) -> {
-          for (int i = 0; i < 2; i++) {
-            Mem first = sums.plus(i * bytes);
-            Mem second = first.plus(2 * bytes);
-            simd.op(Op.LOAD, sum, first);
-            simd.op(Op.SHUFFLE_128, simd.scratch, sum, second, new Imm8(0x20));
-            simd.op(Op.SHUFFLE_128, sum, sum, second, new Imm8(0x31));
-            simd.op(Op.STORE, first, simd.scratch);
-            simd.op(Op.STORE, second, sum);
-          }
-        });
-    asm.add(column, bytes);
-    asm.repeatIf(loop, column, Condition.BELOW, columns);
+    swapSums(FOUR, sum);
   }
 
   @Override

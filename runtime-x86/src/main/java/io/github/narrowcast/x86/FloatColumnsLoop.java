@@ -88,17 +88,13 @@ final class FloatColumnsLoop extends SweepLoop {
   }
 
   private void multiply(Mem terms, Mem sums) {
-    for (int i = 0; i < totals.length; i++) {
-      simd.op(Op.LOAD, totals[i], sums.plus(i * simd.target.vectorBytes()));
-    }
+    loadSums(totals, sums);
     for (int r = 0; r < values.length; r++) {
       simd.op(Op.BROADCAST_32, adder.factor(), terms.plus(r * Float.BYTES));
       for (int i = 0; i < totals.length; i++) {
         adder.add(totals[i], values[r][i]);
       }
     }
-    for (int i = 0; i < totals.length; i++) {
-      simd.op(Op.STORE, sums.plus(i * simd.target.vectorBytes()), totals[i]);
-    }
+    storeSums(totals, sums);
   }
 }

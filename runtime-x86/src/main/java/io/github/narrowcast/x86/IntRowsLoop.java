@@ -40,8 +40,7 @@ final class IntRowsLoop extends RowsLoop {
         if (halves == 1) {
           load(values[r], rows[r], inTail);
         } else {
-          Op widen = dtype.isSigned() ? Op.VPMOVSXBW : Op.VPMOVZXBW;
-          simd.op(widen, values[r], half(values[r], rows[r], half, inTail));
+          simd.op(Op.toShorts(dtype), values[r], half(values[r], rows[r], half, inTail));
         }
       }
       for (int v = 0; v < vectors; v++) {

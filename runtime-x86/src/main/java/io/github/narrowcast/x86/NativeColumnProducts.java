@@ -67,6 +67,14 @@ final class NativeColumnProducts implements ColumnProducts {
               target, simd -> new ByteColumnsLoop(simd, bytes, /* single= */ false).write());
       granule = target.vectorBytes();
       transposed = shortRows(target, bytes);
+    } else if (layout instanceof RowLayout.Ints ints && bits <= Short.SIZE) {
+      terms = 2;
+      // The tiles for bytes are faster than that for ints.
+      fewVectors = bits == Byte.SIZE ? 8 : target.isWide() ? 16 : 48;
+      single = new Routine(target.narrowed(), simd -> new IntColumnsLoop(simd, ints).write());
+      several = single;
+      granule = IntColumnsLoop.STEP;
+      transposed = null;
     } else if (layout instanceof RowLayout.Floats floats
         && FloatTerms.squares(floats.metric()) == 0
         && !floats.hasScales()) {

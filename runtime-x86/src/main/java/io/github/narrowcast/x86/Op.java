@@ -1,6 +1,7 @@
 package io.github.narrowcast.x86;
 
 import com.github.icedland.iced.x86.Code;
+import io.github.narrowcast.DType;
 
 /** The vector instructions, each with its form for 256-bit and for 512-bit registers. */
 enum Op {
@@ -93,6 +94,11 @@ enum Op {
   Op(int narrow, int wide) {
     this.narrow = narrow;
     this.wide = wide;
+  }
+
+  /** What loads integers of 8 or 16 bits as shorts. */
+  static Op toShorts(DType dtype) {
+    return dtype.bits() == Short.SIZE ? LOAD : dtype.isSigned() ? VPMOVSXBW : VPMOVZXBW;
   }
 
   int code(Target target) {

@@ -4,6 +4,8 @@ import static io.github.narrowcast.x86.Assembler.RAX;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.x86.Assembler.Condition;
+import io.github.narrowcast.x86.Operand.Imm8;
+import io.github.narrowcast.x86.Operand.Mem;
 import io.github.narrowcast.x86.Operand.Reg;
 
 /**
@@ -73,6 +75,47 @@ abstract class SweepLoop extends ColumnsLoop {
     asm.add(x, rows * xUnit);
     asm.add(depth, -rows);
     asm.repeatIf(sweeps, depth, Condition.NOT_BELOW, rows);
+  }
+
+  /**
+   * At 256 bits, takes the sums to the order in which unpacking leaves so many registers of
+   * columns, or back: the earlier columns in the lower halves.
+   */
+  final void swapSums(int registers, Reg spare) {
+    if (simd.target.isWide()) {
+      return;
+    }
+    int bytes = simd.target.vectorBytes();
+    asm.move(column, 0);
+    int loop = asm.loop();
+    eachVector(
+        x.at(0),
+        0,
+        (_, sums) -> {
+          for (int i = 0; i < registers / 2; i++) {
+            Mem first = sums.plus(i * bytes);
+            Mem second = first.plus(registers / 2 * bytes);
+            simd.op(Op.LOAD, spare, first);
+            simd.op(Op.SHUFFLE_128, simd.scratch, spare, second, new Imm8(0x20));
+            simd.op(Op.SHUFFLE_128, spare, spare, second, new Imm8(0x31));
+            simd.op(Op.STORE, first, simd.scratch);
+            simd.op(Op.STORE, second, spare);
+          }
+        });
+    asm.add(column, registers * simd.target.vectorWords());
+    asm.repeatIf(loop, column, Condition.BELOW, columns);
+  }
+
+  final void loadSums(Reg[] totals, Mem sums) {
+    for (int i = 0; i < totals.length; i++) {
+      simd.op(Op.LOAD, totals[i], sums.plus(i * simd.target.vectorBytes()));
+    }
+  }
+
+  final void storeSums(Reg[] totals, Mem sums) {
+    for (int i = 0; i < totals.length; i++) {
+      simd.op(Op.STORE, sums.plus(i * simd.target.vectorBytes()), totals[i]);
+    }
   }
 
   /** Leaves in a third register the address of an element. */

@@ -291,7 +291,7 @@ class ColumnProductsTest {
         "sums needs",
         () -> products.scaledColumns().multiply(x, 0, 1, new float[64], 0, 0, 16, 64, sums, 0, 1));
     RefusalTest.refused(
-        "layout is", () -> Machine.loops(Level.AVX2).columnProducts(new RowLayout.Ints(DType.I16)));
+        "layout is", () -> Machine.loops(Level.AVX2).columnProducts(new RowLayout.Ints(DType.I32)));
   }
 
   /** The arrays are just long enough for two vectors, and 16 rows of 64 that are 70 apart. */

@@ -159,6 +159,9 @@ class EncodingTest {
         routines.add(products.several);
       }
     }
+    for (RowLayout.Ints layout : IntColumnsTest.LAYOUTS) {
+      routines.add(loops.columnProducts(layout).single);
+    }
     for (RowLayout.Floats layout : ColumnProductsTest.FLOATS) {
       routines.add(loops.columnProducts(layout).single);
       routines.add(loops.columnProducts(layout).scaledRows().single);

@@ -17,6 +17,7 @@ final class AcceleratedStreams {
   // Made on first use. Races are harmless: schedules have only final fields.
   private @Nullable AcceleratedStream rows;
   private @Nullable AcceleratedColumnStream columns;
+  private @Nullable IntColumnStream intColumns;
 
   AcceleratedStreams(Accelerator accelerator, Plan plan, Slot x, Slot w) {
     this.accelerator = accelerator;
@@ -42,24 +43,47 @@ final class AcceleratedStreams {
 
   /** That stream, if x has few enough rows. */
   @Nullable Schedule columns(Grid grid) {
+    // The stream multiplies two shorts at a time, and the tile one, unless it is twice as wide.
+    if (w.intRuns && grid.k >= 128 && grid.n >= 64 && !Platform.MANY_REGISTERS) {
+      return columns();
+    }
     boolean panelsPaySoon = plan.integerSum ? grid.k < 256 : hasBf16Tile();
     long most = panelsPaySoon ? 22 : ColumnProducts.MAX_VECTORS;
     if (grid.m > Math.min(most, Math.max(8, grid.k / 2))) {
       return null;
     }
     AcceleratedColumnStream stream = columns();
+    // Without a product of bytes, widening w pays once two vectors share it. A zero point adds one.
+    if (stream instanceof ByteColumnStream
+        && !accelerator.multipliesBytes()
+        && (grid.m > 1 || plan.slot(Slot.zeroOf(x.role)) != null)) {
+      stream = intColumns();
+    }
     return stream != null && grid.m <= stream.maxRows(grid) ? stream : null;
   }
 
   private @Nullable AcceleratedColumnStream columns() {
     AcceleratedColumnStream stream = columns;
     if (stream == null && !plan.sequential) {
-      if (!plan.multipliesBytes()) {
+      if (!plan.integerSum) {
         stream = FloatColumnStream.of(accelerator, plan, w);
-      } else if (!w.isNibbles() && plan.metric == null) {
+      } else if (w.isNibbles() || plan.metric != null) {
+        return null;
+      } else if (plan.multipliesBytes()) {
         stream = new ByteColumnStream(accelerator, x, w);
+      } else if (x.intRuns && w.intRuns && Math.max(x.dtype.bits(), w.dtype.bits()) <= Short.SIZE) {
+        stream = intColumns();
       }
       columns = stream;
+    }
+    return stream;
+  }
+
+  private IntColumnStream intColumns() {
+    IntColumnStream stream = intColumns;
+    if (stream == null) {
+      stream = new IntColumnStream(accelerator, w.dtype);
+      intColumns = stream;
     }
     return stream;
   }

@@ -39,11 +39,7 @@ final class FloatColumnStream extends AcceleratedColumnStream {
 
   /** The stream for w, or null if its values take more than the loops do. */
   static @Nullable FloatColumnStream of(Accelerator accelerator, Plan plan, Slot w) {
-    if (plan.integerSum
-        || plan.isCosine()
-        || w.format != null
-        || w.quantized
-        || !RowLayout.Floats.takes(w.dtype)) {
+    if (plan.isCosine() || w.format != null || w.quantized || !RowLayout.Floats.takes(w.dtype)) {
       return null;
     }
     ColumnProducts plain = accelerator.columnProducts(new RowLayout.Floats(w.dtype, plan.metric));

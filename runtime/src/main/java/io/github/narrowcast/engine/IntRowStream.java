@@ -22,10 +22,7 @@ final class IntRowStream extends AcceleratedStream {
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
     if (dtype != DType.I32) {
-      int padded = Axes.roundUp(worker.step.depth, RowProducts.PADDING);
-      float[] run = worker.raw.floats(padded);
-      readX(worker, r, run, 0);
-      HalfRuns.pairHalves(run, 0, 0, x, at, padded / 2);
+      Shorts.lay(worker, r, x, at);
     } else {
       readX(worker, r, x, at);
     }

@@ -59,15 +59,8 @@ final class WidenedRowStream extends AcceleratedStream {
   /** Also notes the sum of the row. */
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
-    Step step = worker.step;
-    int shift = worker.x().slot().dtype == DType.U8 ? 128 : 0;
-    int zero = worker.x().sides.zeroOf(worker.grid.mAxis, step.row + r) - shift;
-    byte[] codes = bytesOfX(worker, r, shift);
-    ByteRuns.toShorts(codes, step.depth, zero, x, at);
-    if (worker.w().zero.present) {
-      int sum = ByteRuns.sum(codes, step.depth, false) - step.depth * zero;
-      worker.rowNotes.floats(step.rows)[r] = Float.intBitsToFloat(sum);
-    }
+    int sum = Shorts.lay(worker, r, x, at);
+    worker.rowNotes.floats(worker.step.rows)[r] = Float.intBitsToFloat(sum);
   }
 
   @Override

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
  * sums[at + v * pitch + j] += sum over k of x[v][k] * (element j of the row at start + k * stride)
  * </pre>
  *
- * <p>The layout is a {@link RowLayout.Bytes} of all 8 bits, or a {@link RowLayout.Floats} without
- * scales. Its metric may be a squared distance, whose terms then replace the products. No vector is
- * split. A float sum is one chain of fused multiply-adds, in the order of k. Nothing outside the
- * rows is read.
+ * <p>The layout is a {@link RowLayout.Bytes} of all 8 bits, a {@link RowLayout.Ints} of up to 16,
+ * or a {@link RowLayout.Floats} without scales. Its metric may be a squared distance, whose terms
+ * then replace the products. No vector is split. A float sum is one chain of fused multiply-adds,
+ * in the order of k. Nothing outside the rows is read.
  */
 public interface ColumnProducts {
   /** A call's rows are a multiple of this many. */
@@ -76,7 +76,7 @@ public interface ColumnProducts {
   /**
    * Runs the products, on at most {@link RowProducts#MAX_BYTES} of rows.
    *
-   * @param x the vectors: four bytes to a word, or one float
+   * @param x the vectors: four bytes or two shorts to a word, or one float
    * @param xAt the word at which the first one starts
    * @param memory the rows: a dtype's array, or a native segment
    * @param start the byte at which the first one starts

@@ -8,7 +8,7 @@ import io.github.narrowcast.spi.BlockDots;
 import io.github.narrowcast.spi.Lanes;
 import io.github.narrowcast.tile.BlockLayout;
 
-/** Streams rows of large blocks through their generated loops, against Q8_0 or exact floats. */
+/** Streams rows of large blocks through their generated loops, against x rounded to Q8_0. */
 final class GroupStream extends Streaming {
   /** Short enough that x stays in the first-level cache. */
   private static final int DEPTH = 4096;
@@ -26,11 +26,6 @@ final class GroupStream extends Streaming {
     zero = BlockLayout.of(format).zero();
   }
 
-  /** Whether the loops can take x on this machine. */
-  static boolean takes(Slot x) {
-    return x.quantized || Lanes.LANES >= 8;
-  }
-
   @Override
   int depth(Grid grid) {
     return DEPTH;
@@ -38,20 +33,7 @@ final class GroupStream extends Streaming {
 
   @Override
   void accumulate(Worker worker, Step step) {
-    Operand x = worker.x();
-    boolean quantized = x.slot().quantized;
-    Object vectors =
-        quantized
-            ? quantize(worker, step)
-            : stage(
-                worker,
-                x,
-                worker.grid.mAxis,
-                step.row,
-                step.rows,
-                Form.DECODED,
-                worker.xBlock,
-                worker.starts);
+    short[] x = quantize(worker, step);
     int nAxis = worker.grid.nAxis;
     Form form = stored(worker, worker.w(), nAxis, dots.takesSegments());
     int most = jobRows(step, form == Form.IN_PLACE);
@@ -61,12 +43,12 @@ final class GroupStream extends Streaming {
           stage(
               worker, worker.w(), nAxis, step.column + j, rows, form, worker.wBlock, worker.starts);
       for (int i = 0; i < rows; i++) {
-        multiply(worker, vectors, memory, worker.starts[i], j + i);
+        multiply(worker, x, memory, worker.starts[i], j + i);
       }
     }
   }
 
-  private void multiply(Worker worker, Object x, Object memory, long start, int column) {
+  private void multiply(Worker worker, short[] x, Object memory, long start, int column) {
     Step step = worker.step;
     int blocks = step.depth / blockLength;
     int count = step.depth / dots.group();
@@ -75,20 +57,15 @@ final class GroupStream extends Streaming {
     float[] scales = groups.scales();
     float[] minimums = groups.minimums();
     float[] lanes = worker.slab.floats(Lanes.LANES);
+    float[] notes = worker.rowNotes.floats(0);
+    float[] both = worker.columnNotes.floats(count);
     dots.factors(memory, start, blocks, scales, minimums);
     for (int r = 0; r < step.rows; r++) {
       RUNS.fill(lanes, 0, Lanes.LANES, 0);
-      float sum = 0;
-      if (x instanceof short[] shorts) {
-        float[] notes = worker.rowNotes.floats(0);
-        float[] both = worker.columnNotes.floats(count);
-        FloatRuns.multiply(notes, 2 * r * count, scales, count, both);
-        dots.dotBytes(memory, start, blocks, shorts, r * shorts(step), both, lanes);
-        sum =
-            dots.hasMinimums() ? FloatRuns.dot(notes, (2 * r + 1) * count, minimums, 0, count) : 0;
-      } else {
-        dots.dotFloats(memory, start, blocks, (float[]) x, r * step.depth, scales, minimums, lanes);
-      }
+      FloatRuns.multiply(notes, 2 * r * count, scales, count, both);
+      dots.dotBytes(memory, start, blocks, x, r * shorts(step), both, lanes);
+      float sum =
+          dots.hasMinimums() ? FloatRuns.dot(notes, (2 * r + 1) * count, minimums, 0, count) : 0;
       for (int lane = 0; lane < Lanes.LANES; lane += 4) {
         sum += (lanes[lane] + lanes[lane + 1]) + (lanes[lane + 2] + lanes[lane + 3]);
       }

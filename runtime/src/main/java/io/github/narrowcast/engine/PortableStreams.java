@@ -41,13 +41,15 @@ final class PortableStreams {
 
   /** Likewise for rows along k. */
   @Nullable Schedule rows(Grid grid) {
-    if (Spi.VECTORS
-        && w.format != null
-        && w.unpack instanceof BlockDots dots
-        && !w.scaledFirst
-        && GroupStream.takes(x)
-        && grid.m <= groupedRows(dots, grid)) {
-      return groupRows(dots, w.format);
+    if (Spi.VECTORS && w.format != null && !w.scaledFirst) {
+      if (x.quantized && w.unpack instanceof BlockDots dots) {
+        // The loops need a few blocks to a row.
+        if (grid.m <= (Platform.MANY_REGISTERS || grid.k >= 1024 ? 2 : 1)) {
+          return groupRows(dots, w.format);
+        }
+      } else if (grid.m <= unpackedRows(w.format, grid.k)) {
+        return UnpackedStream.INSTANCE;
+      }
     }
     // Each row of x pays for adding up the lanes of each result.
     long repaid = grid.n < Schedules.SHORT ? grid.m : Math.max(1, grid.k / 32);
@@ -60,15 +62,18 @@ final class PortableStreams {
         : null;
   }
 
-  /** Up to this many rows, large blocks are best multiplied in place. The loops need a few. */
-  private int groupedRows(BlockDots dots, Grid grid) {
-    if (Platform.MANY_REGISTERS) {
-      return 2;
+  /**
+   * Up to this many rows, blocks are best unpacked to bytes. Small ones have a generated loop,
+   * which is slow only at taking four nibbles at a time.
+   */
+  private static int unpackedRows(Format format, long depth) {
+    if (depth < 512) {
+      return 0;
     }
-    if (x.quantized) {
-      return grid.k >= 1024 ? 2 : 1;
+    if (format.blockLength() == Ggml.BLOCK) {
+      return Platform.VECTOR_BITS == 128 && format.codeBits() == 4 ? 1 : 0;
     }
-    return grid.k >= 2048 && dots.group() == Ggml.BLOCK ? 1 : 0;
+    return depth >= 2048 || Platform.MANY_REGISTERS ? 2 : 1;
   }
 
   /** Up to this many rows, decoding w beats transposing it too. */

@@ -30,26 +30,4 @@ public interface BlockDots extends Unpack {
    */
   void dotBytes(
       Object memory, long offset, int blocks, short[] x, int xAt, float[] scales, float[] lanes);
-
-  /**
-   * Adds up {@code x * (code * scale + minimum)}. It needs at least eight {@link Lanes#LANES}.
-   *
-   * @param memory the blocks
-   * @param offset the byte at which the first one starts
-   * @param blocks how many
-   * @param x the vector
-   * @param xAt where it starts
-   * @param scales one float per group
-   * @param minimums likewise, if there are any
-   * @param lanes partial sums, added to: one vector of {@link Lanes#FLOATS}
-   */
-  void dotFloats(
-      Object memory,
-      long offset,
-      int blocks,
-      float[] x,
-      int xAt,
-      float[] scales,
-      float[] minimums,
-      float[] lanes);
 }

@@ -7,7 +7,7 @@ import io.github.narrowcast.engine.Platform;
 /** The entry points of generated code, and the scalar helpers that its loops share. */
 public final class Spi {
   /** The version of this package. Generated code runs only on the version it was written for. */
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   /** Whether vector loops may run. If not, no class that mentions a vector may be initialized. */
   public static final boolean VECTORS = Platform.VECTOR_BITS > 0;

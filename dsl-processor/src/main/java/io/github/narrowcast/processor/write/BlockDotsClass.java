@@ -1,7 +1,6 @@
 package io.github.narrowcast.processor.write;
 
 import static io.github.narrowcast.processor.write.Code.format;
-import static java.util.stream.Collectors.joining;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.processor.plan.LoopPlan;
@@ -10,14 +9,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 
 /** Adds, for a format whose pieces are 32 elements, the loops that multiply blocks in place. */
 final class BlockDotsClass extends UnpackClass {
   private static final String SCALES = "float[] scales";
-  private static final String MINIMUMS = "float[] minimums";
-  private static final String LANE_SUMS = "float[] lanes";
 
   BlockDotsClass(Vocabulary vocabulary, LoopPlan.Unpack plan) {
     super(vocabulary, plan);
@@ -34,20 +30,9 @@ final class BlockDotsClass extends UnpackClass {
     String factors = layout.hasMinimums() ? "scales, minimums" : "scales";
     entry(
         "factors",
-        List.of(SCALES, MINIMUMS),
+        List.of(SCALES, "float[] minimums"),
         (code, blocks) -> code.line("Vectors.factors(%s, %s)", blocks, factors));
-    dot(
-        "dotBytes",
-        List.of("short[] x", "int xAt", SCALES, LANE_SUMS),
-        "GROUP_BYTES",
-        "GROUP_FLOATS",
-        this::bytes);
-    dot(
-        "dotFloats",
-        List.of("float[] x", "int xAt", SCALES, MINIMUMS, LANE_SUMS),
-        "LANE_BYTES",
-        "FLOATS",
-        this::floats);
+    dot();
   }
 
   /** Overrides a method, whose body is given the typed arguments that locate the blocks. */
@@ -71,18 +56,15 @@ final class BlockDotsClass extends UnpackClass {
   }
 
   /** Writes a dot product in passes, each short enough for the JIT to keep in registers. */
-  private void dot(
-      String name, List<String> rest, String bytes, String floats, ObjIntConsumer<Code> term) {
-    List<String> used =
-        rest.stream().filter(typed -> layout.hasMinimums() || !typed.equals(MINIMUMS)).toList();
-    String names = used.stream().map(typed -> typed.split(" ", 2)[1]).collect(joining(", "));
+  private void dot() {
+    List<String> rest = List.of("short[] x", "int xAt", SCALES, "float[] lanes");
     int pieces = layout.pieces().size();
     entry(
-        name,
+        "dotBytes",
         rest,
         (code, blocks) -> {
           for (int first = 0; first < pieces; first += PIECES_PER_PASS) {
-            code.line("Vectors.%sFrom%d(%s, %s)", name, 32 * first, blocks, names);
+            code.line("Vectors.dotBytesFrom%d(%s, x, xAt, scales, lanes)", 32 * first, blocks);
           }
         });
     for (Memory memory : memories) {
@@ -90,21 +72,21 @@ final class BlockDotsClass extends UnpackClass {
       for (int first = 0; first < pieces; first += PIECES_PER_PASS) {
         Code code = code();
         from.requireNative(code);
-        code.let("FloatVector", "sums0", "FloatVector.fromArray(%s, lanes, 0)", floats);
-        code.let("FloatVector", "sums1", "FloatVector.zero(%s)", floats);
+        code.let("FloatVector", "sums0", "FloatVector.fromArray(GROUP_FLOATS, lanes, 0)");
+        code.let("FloatVector", "sums1", "FloatVector.zero(GROUP_FLOATS)");
         // The JIT removes bounds checks from the innermost loop only, so that is the long one.
-        openBlocks(code.open("for (int j = 0; j < 32; j += %s.length())", bytes), from);
+        openBlocks(code.open("for (int j = 0; j < 32; j += GROUP_BYTES.length())"), from);
         Set<String> loaded = new HashSet<>();
         for (int p = first; p < first + PIECES_PER_PASS; p++) {
-          piece(code, from, bytes, p, loaded);
-          term.accept(code, p);
+          piece(code, from, "GROUP_BYTES", p, loaded);
+          bytes(code, p);
         }
         code.close().close().line("sums0.add(sums1).intoArray(lanes, 0)");
         addVector(
             code.method(
                 "void",
-                name + "From" + 32 * first,
-                parameters(from.type() + " from", from.startType() + " start", used)));
+                "dotBytesFrom" + 32 * first,
+                parameters(from.type() + " from", from.startType() + " start", rest)));
       }
     }
   }
@@ -147,26 +129,5 @@ final class BlockDotsClass extends UnpackClass {
         layout.group() == 32 ? "" : ".blend(" + format(scale, group(p) + " + 1") + ", PAST_4)";
     code.line(
         "sums%1$d = %2$s.fma(%3$s%4$s, sums%1$d)", p % 2, fours, format(scale, group(p)), second);
-  }
-
-  private void floats(Code code, int p) {
-    String centered = layout.zero() == 0 ? "" : ".sub((byte) " + layout.zero() + ")";
-    String codes =
-        code.let(
-            "FloatVector",
-            "codes" + p,
-            "(FloatVector) piece%d.reinterpretAsBytes()%s.convertShape(B2I, INTS, 0).convert(I2F,"
-                + " 0)",
-            p,
-            centered);
-    String weights =
-        format(
-            layout.hasMinimums() ? "%s.fma(scales[%s], minimums[%2$s])" : "%s.mul(scales[%s])",
-            codes,
-            group(p));
-    code.line(
-        "sums%1$d = %2$s.fma(FloatVector.fromArray(FLOATS, x, xAt + %3$d * block + %4$d + j),"
-            + " sums%1$d)",
-        p % 2, weights, layout.format().blockLength(), 32 * p);
   }
 }

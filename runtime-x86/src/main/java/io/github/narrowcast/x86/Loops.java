@@ -1,6 +1,7 @@
 package io.github.narrowcast.x86;
 
 import io.github.narrowcast.tile.PanelLoops.Source;
+import io.github.narrowcast.tile.RoundedLayout;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Word;
@@ -18,6 +19,7 @@ final class Loops {
   private final Map<RowLayout, NativeColumnProducts> columnProducts = new ConcurrentHashMap<>();
 
   private final Map<Source, NativePanelLoops> panelLoops = new ConcurrentHashMap<>();
+  private final Map<RoundedLayout, NativeVectorRounding> roundings = new ConcurrentHashMap<>();
   private final Routine distanceToLine;
 
   final NativeRounding rounding;
@@ -75,6 +77,13 @@ final class Loops {
     return known != null
         ? known
         : panelLoops.computeIfAbsent(source, key -> new NativePanelLoops(target, key));
+  }
+
+  NativeVectorRounding rounding(RoundedLayout layout) {
+    NativeVectorRounding known = roundings.get(layout);
+    return known != null
+        ? known
+        : roundings.computeIfAbsent(layout, key -> new NativeVectorRounding(target, key));
   }
 
   NativeRowProducts rowProducts(RowLayout layout) {

@@ -12,7 +12,7 @@ import io.github.narrowcast.x86.Operand.Reg;
  * Writes the routine that rounds floats to Q8_0, four blocks at a time. Scales take long to find,
  * so they are one round ahead of the codes.
  *
- * <p>The pointers are the floats, the scales and the codes. The numbers are the byte offset in each
+ * <p>The pointers are the floats, the sides and the codes. The numbers are the byte offset in each
  * of those, and then the blocks: a multiple of four.
  */
 final class RoundingLoop {
@@ -23,33 +23,57 @@ final class RoundingLoop {
   private static final int INFINITY = Float.floatToRawIntBits(Float.POSITIVE_INFINITY);
   private static final int NAN = Float.floatToRawIntBits(Float.NaN);
 
+  /** Writes the stores of a round's results. */
+  interface Stores {
+    /** The bytes from the codes of a block to those of the next. */
+    int codeBytes();
+
+    /** Likewise for sides. */
+    int sideBytes();
+
+    /** Stores a register of codes, which it may overwrite, from one of the round's blocks on. */
+    void codes(Mem to, int block, Reg codes);
+
+    /** Ends a round, given the scales of its blocks in each 128 bits. */
+    void sides(Mem to, Reg scales);
+  }
+
   private final Simd simd;
+  private final Stores stores;
   private final Assembler asm;
   private final Reg floats;
-  private final Reg scales;
+  private final Reg sides;
   private final Reg codes;
   private final Reg[] values;
+
+  /** Of the round that is ahead, and of the one that is ready for its codes. */
   private final Reg inverses;
-  private final Reg ready;
+
+  private final Reg scales;
+  private final Reg readyInverses;
+  private final Reg readyScales;
 
   /** The registers in a block. */
   private final int parts;
 
-  RoundingLoop(Simd simd) {
+  RoundingLoop(Simd simd, Stores stores) {
+    this.stores = stores;
     this.simd = simd;
     this.asm = simd.asm;
     floats = asm.number(0);
-    scales = asm.number(1);
+    sides = asm.number(1);
     codes = asm.number(2);
     values = simd.vectors(LEAST_BLOCKS);
     inverses = simd.vector();
-    ready = simd.vector();
+    scales = simd.vector();
+    readyInverses = simd.vector();
+    readyScales = simd.vector();
     parts = BLOCK / simd.target.vectorWords();
   }
 
   void write() {
     asm.add(floats, asm.pointer(0));
-    asm.add(scales, asm.pointer(1));
+    asm.add(sides, asm.pointer(1));
     asm.add(codes, asm.pointer(2));
     simd.withTables(this::loop);
   }
@@ -61,27 +85,29 @@ final class RoundingLoop {
     int single = asm.skipIf(blocks, Condition.EQUAL, LEAST_BLOCKS);
     int loop = asm.loop();
     simd.prefetch(floats.at(AHEAD), bytes);
-    simd.move(ready, inverses);
+    simd.move(readyInverses, inverses);
+    simd.move(readyScales, scales);
     prepare(LEAST_BLOCKS);
-    storeCodes(ready);
+    store(readyInverses, readyScales);
     asm.add(floats, bytes);
-    asm.add(scales, LEAST_BLOCKS * Float.BYTES);
-    asm.add(codes, LEAST_BLOCKS * BLOCK);
+    asm.add(sides, LEAST_BLOCKS * stores.sideBytes());
+    asm.add(codes, LEAST_BLOCKS * stores.codeBytes());
     asm.add(blocks, -LEAST_BLOCKS);
     asm.repeatIf(loop, blocks, Condition.NOT_BELOW, 2 * LEAST_BLOCKS);
     asm.land(single);
-    storeCodes(inverses);
+    store(inverses, scales);
   }
 
   private void prepare(int first) {
     findMagnitudes(first);
-    storeScales(first);
+    findScales();
   }
 
-  private void storeCodes(Reg factors) {
+  private void store(Reg factors, Reg stored) {
     for (int part = 0; part < LEAST_BLOCKS * parts; part += values.length) {
       storeCodes(factors, part);
     }
+    stores.sides(sides.at(0), stored);
   }
 
   private Mem part(int number) {
@@ -101,8 +127,8 @@ final class RoundingLoop {
     simd.addUp(Op.VPMAXSD, values);
   }
 
-  /** Also leaves their inverses, with zero for those that are not finite. */
-  private void storeScales(int first) {
+  /** Turns those into scales, and into their inverses, with zero for those that are not finite. */
+  private void findScales() {
     Reg scale = values[0];
     Reg fits = values[1];
     simd.op(Op.VDIVPS, scale, scale, simd.each(Float.floatToRawIntBits(Byte.MAX_VALUE)));
@@ -120,8 +146,7 @@ final class RoundingLoop {
     simd.op(Op.VCVTPH2PS, scale, simd.lowHalf(scale));
     simd.op(Op.VPXOR, scale, scale, simd.each(NAN));
     simd.op(Op.VPAND, scale, scale, fits);
-    simd.op(Op.VPXOR, scale, scale, simd.each(NAN));
-    simd.op(Op.STORE_128, scales.at(first * Float.BYTES), simd.low(scale));
+    simd.op(Op.VPXOR, scales, scale, simd.each(NAN));
   }
 
   private void markBelow(Reg marks, Reg magnitudes, int limit) {
@@ -147,6 +172,6 @@ final class RoundingLoop {
     simd.op(Op.VPACKUSWB, values[0], values[0], values[2]);
     int lanes = simd.target.vectorWords() / values.length;
     simd.permute(values[1], values[0], word -> word % lanes * values.length + word / lanes);
-    simd.op(Op.STORE, codes.at(first * simd.target.vectorWords()), values[1]);
+    stores.codes(codes.at(first / parts * stores.codeBytes()), first / parts, values[1]);
   }
 }

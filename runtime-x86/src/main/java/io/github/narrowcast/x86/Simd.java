@@ -307,17 +307,23 @@ final class Simd {
    */
   void addUp(Op add, Reg[] vectors) {
     Reg total = vectors[0];
-    addPairs(add, total, vectors[1]);
-    if (vectors.length == 4) {
-      addPairs(add, vectors[2], vectors[3]);
-    }
-    addPairs(add, total, vectors[vectors.length - 2]);
+    addUpWithin128(add, vectors);
     swapHalves(scratch, total);
     op(add, total, total, scratch);
     if (target.isWide()) {
       op(Op.SHUFFLE_128, scratch, total, total, new Imm8(0b10_11_00_01));
       op(add, total, total, scratch);
     }
+  }
+
+  /** Likewise within each 128 bits. */
+  void addUpWithin128(Op add, Reg[] vectors) {
+    Reg total = vectors[0];
+    addPairs(add, total, vectors[1]);
+    if (vectors.length == 4) {
+      addPairs(add, vectors[2], vectors[3]);
+    }
+    addPairs(add, total, vectors[vectors.length - 2]);
   }
 
   /**

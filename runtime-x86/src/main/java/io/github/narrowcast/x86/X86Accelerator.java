@@ -4,10 +4,12 @@ import io.github.narrowcast.tile.Accelerator;
 import io.github.narrowcast.tile.BlockRounding;
 import io.github.narrowcast.tile.ColumnProducts;
 import io.github.narrowcast.tile.PanelLoops;
+import io.github.narrowcast.tile.RoundedLayout;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowProducts;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.VectorRounding;
 import io.github.narrowcast.tile.Word;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +64,11 @@ public final class X86Accelerator implements Accelerator {
   @Override
   public BlockRounding rounding() {
     return loops().rounding;
+  }
+
+  @Override
+  public VectorRounding rounding(RoundedLayout layout) {
+    return loops().rounding(layout);
   }
 
   @Override

@@ -10,6 +10,7 @@ import com.github.icedland.iced.x86.fmt.fast.FastFormatter;
 import com.github.icedland.iced.x86.fmt.fast.FastStringOutput;
 import io.github.narrowcast.Format;
 import io.github.narrowcast.tile.PanelLoops.Source;
+import io.github.narrowcast.tile.RoundedLayout;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.Word;
 import java.util.ArrayList;
@@ -119,7 +120,10 @@ class EncodingTest {
       routines.add(loops.panelLoops(source).spreading);
       routines.add(loops.panelLoops(source).copying);
     }
-    routines.add(loops.rounding.routine);
+    routines.add(loops.rounding.calls.routine());
+    for (RoundedLayout layout : RoundingTest.LAYOUTS) {
+      routines.add(loops.rounding(layout).calls.routine());
+    }
     routines.add(loops.largestByte.routine);
     for (NativeTile tile : tiles) {
       for (int rows = 1; rows <= tile.rows(); rows++) {

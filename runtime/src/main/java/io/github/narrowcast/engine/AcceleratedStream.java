@@ -234,22 +234,4 @@ abstract class AcceleratedStream extends Streaming {
     worker.x().read(grid.mAxis, step.row + r, 1, grid.kAxis, step.k, step.depth, run, at, 0);
     RUNS.fill(run, at + step.depth, -step.depth & (RowProducts.PADDING - 1), 0);
   }
-
-  /** Lays out the step's stretch of some bytes, padded with zeros, and split if w has 4 bits. */
-  final void layBytes(Worker worker, byte[] codes, int from, float[] x, int at) {
-    int count = worker.step.depth;
-    int words = Axes.roundUp(count, RowProducts.PADDING) / 4;
-    if (!layout.splits()) {
-      ByteRuns.toWords(codes, from, 0, x, at, words);
-      ByteRuns.clearBytes(x, at, count, words);
-      return;
-    }
-    byte[] plane = worker.staging.bytes(2 * words);
-    for (int parity = 0; parity < 2; parity++) {
-      int to = at + parity * RowProducts.PLANE;
-      ByteRuns.deinterleave(codes, from + parity, 2 * words, plane);
-      ByteRuns.toWords(plane, 0, 0, x, to, words / 2);
-      ByteRuns.clearBytes(x, to, count / 2, words / 2);
-    }
-  }
 }

@@ -45,7 +45,7 @@ final class ByteRowStream extends AcceleratedStream {
   void prepare(Worker worker, int r, float[] x, int at) {
     Step step = worker.step;
     byte[] codes = bytesOfX(worker, r, xShift);
-    layBytes(worker, codes, 0, x, at);
+    layBytes(worker, codes, x, at);
     float[] notes = worker.rowNotes.floats(2 * step.rows);
     int sum = 0;
     if (wShift != 0 || worker.w().zero.present || moments == Moments.SQUARES) {
@@ -115,5 +115,23 @@ final class ByteRowStream extends AcceleratedStream {
         sums,
         at,
         step.rows * step.pitch);
+  }
+
+  /** Lays out the step's stretch of some bytes, padded with zeros, and split if w has 4 bits. */
+  private void layBytes(Worker worker, byte[] codes, float[] x, int at) {
+    int count = worker.step.depth;
+    int words = Axes.roundUp(count, RowProducts.PADDING) / 4;
+    if (!worker.w().slot().isNibbles()) {
+      ByteRuns.toWords(codes, 0, 0, x, at, words);
+      ByteRuns.clearBytes(x, at, count, words);
+      return;
+    }
+    byte[] plane = worker.staging.bytes(2 * words);
+    for (int parity = 0; parity < 2; parity++) {
+      int to = at + parity * RowProducts.PLANE;
+      ByteRuns.deinterleave(codes, parity, 2 * words, plane);
+      ByteRuns.toWords(plane, 0, 0, x, to, words / 2);
+      ByteRuns.clearBytes(x, to, count / 2, words / 2);
+    }
   }
 }

@@ -1,6 +1,5 @@
 package io.github.narrowcast.engine;
 
-import static io.github.narrowcast.engine.Chosen.RUNS;
 import static io.github.narrowcast.spi.Exact.FLOAT_VECTOR;
 import static io.github.narrowcast.spi.Lanes.FLOATS;
 import static io.github.narrowcast.spi.Lanes.INTS;
@@ -13,8 +12,8 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
 /**
- * The step's rows of x, rounded to Q8_0, on the vector path. Short rows are rounded several at a
- * time, so that a vector holds the scales of many blocks.
+ * The step's rows of x, rounded to Q8_0 for the Vector API's loops. Short rows are rounded several
+ * at a time, so that a vector holds the scales of many blocks.
  */
 final class RoundedRows {
   private static final IntVector LANE_NUMBERS = IntVector.zero(INTS).addIndex(1);
@@ -26,7 +25,6 @@ final class RoundedRows {
   int groupsAt;
 
   private final Worker worker;
-  private final Scratch run = new Scratch();
   private final Scratch scales = new Scratch();
   private final Scratch sums = new Scratch();
   private final Scratch scaledSums = new Scratch();
@@ -46,15 +44,10 @@ final class RoundedRows {
    * @param zero the code of w that stands for zero
    */
   int round(int r, int group, int zero) {
-    Step step = worker.step;
-    int padded = Axes.roundUp(step.depth, Ggml.BLOCK);
-    Grid grid = worker.grid;
-    // Long rows are not worth a copy to put them back to back.
-    boolean joins = padded < 256 || worker.x().isDense(grid.mAxis, grid.kAxis, padded, padded);
-    int most = padded == step.depth && joins ? step.rows - r : 1;
-    int rows = Math.clamp(Elementwise.PIECE / padded, 1, most);
-    quantize(step.row + r, rows, padded);
-    note(rows * padded, group, zero);
+    ActivationRows found = worker.activations;
+    int rows = found.find(r, worker.step.rows - r);
+    worker.groups.quantize(Format.Q8_0, found.run(), found.at, found.count);
+    note(found.count, group, zero);
     return rows;
   }
 
@@ -86,26 +79,6 @@ final class RoundedRows {
   /** The float {@code scale * sum(codes)} of each group. */
   float[] scaledSums() {
     return scaledSums.floats(0);
-  }
-
-  private void quantize(long row, int rows, int padded) {
-    Grid grid = worker.grid;
-    Operand x = worker.x();
-    int depth = worker.step.depth;
-    if (depth == padded
-        && x.data.isRun(grid.kAxis)
-        && (rows == 1 || x.isDense(grid.mAxis, grid.kAxis, depth, depth))) {
-      long index = x.data.index(grid.mAxis, row, grid.kAxis, worker.step.k);
-      worker.groups.quantize(Format.Q8_0, x.data.run(), (int) index, rows * padded);
-      return;
-    }
-    float[] values = run.floats(rows * padded);
-    for (int r = 0; r < rows; r++) {
-      long index = x.data.index(grid.mAxis, row + r, grid.kAxis, worker.step.k);
-      x.data.read(index, x.stride(grid.kAxis), depth, values, r * padded);
-    }
-    RUNS.fill(values, depth, padded - depth, 0);
-    worker.groups.quantize(Format.Q8_0, values, 0, rows * padded);
   }
 
   private void note(int count, int group, int zero) {

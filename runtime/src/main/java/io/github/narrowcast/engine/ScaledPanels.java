@@ -2,22 +2,40 @@ package io.github.narrowcast.engine;
 
 import static io.github.narrowcast.spi.Lanes.LANES;
 
+import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.RoundedLayout;
 import io.github.narrowcast.tile.ScaledLayout;
 import io.github.narrowcast.tile.Tile;
+import io.github.narrowcast.tile.VectorRounding;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Panels of block-scaled codes, and rows of x rounded to Q8_0, as a {@link ScaledLayout} has them.
  */
 final class ScaledPanels extends Panels {
+  private static final int DEPTH = 1024;
+
   final ScaledLayout layout;
-  private final boolean portable;
   private final Tile first;
 
-  ScaledPanels(Tile tile, ScaledLayout layout) {
-    super(tile, 1024);
+  /** Null for the portable tile. */
+  private final @Nullable VectorRounding rounding;
+
+  /** The panels of the portable tile. */
+  ScaledPanels(ScaledLayout layout) {
+    super(new NibbleTile(layout, /* fetches= */ false), DEPTH);
     this.layout = layout;
-    this.portable = tile instanceof NibbleTile;
-    first = portable ? new NibbleTile(layout, /* fetches= */ true) : tile;
+    first = new NibbleTile(layout, /* fetches= */ true);
+    rounding = null;
+  }
+
+  ScaledPanels(ScaledLayout layout, Accelerator accelerator) {
+    super(accelerator.scaledTile(layout), DEPTH);
+    this.layout = layout;
+    first = tile;
+    rounding =
+        accelerator.rounding(
+            new RoundedLayout(RoundedLayout.Form.STEPS, layout.group(), layout.zero()));
   }
 
   /** The first rows of x may find the panels outside the cache. */
@@ -38,7 +56,7 @@ final class ScaledPanels extends Panels {
 
   @Override
   int xWords(int terms) {
-    return super.xWords(terms) * (portable ? NibbleTile.A_WORDS : layout.aWords());
+    return super.xWords(terms) * (rounding == null ? NibbleTile.A_WORDS : layout.aWords());
   }
 
   @Override
@@ -54,6 +72,9 @@ final class ScaledPanels extends Panels {
       if (operand == worker.w()) {
         done = worker.groups.read(worker, operand, from + r, rows - r, layout);
         layWeights(worker, done * steps, out, r * pitch);
+      } else if (rounding != null) {
+        done = worker.activations.find(r, rows - r);
+        worker.activations.round(rounding, out, r * pitch);
       } else {
         done = worker.rounded().round(r, layout.group(), layout.zero());
         layActivations(worker, done * steps, out, r * pitch);
@@ -85,15 +106,11 @@ final class ScaledPanels extends Panels {
     RoundedRows rounded = worker.rounded();
     int plane = steps * layout.group() / 4;
     float[] words = worker.staging.floats(4 * (plane + LANES));
-    int pitch = portable ? NibbleTile.A_WORDS : layout.aWords();
-    if (portable) {
-      NibbleTile.multipliers(rounded.codes(), plane, words, plane + LANES);
-    } else {
-      ByteRuns.toWords(rounded.codes(), 0, 0, words, 0, plane);
-    }
+    int pitch = NibbleTile.A_WORDS;
+    NibbleTile.multipliers(rounded.codes(), plane, words, plane + LANES);
     int codeWords = pitch - 3;
     for (int word = 0; word < codeWords; word += 4) {
-      int from = portable ? word / 4 * (plane + LANES) : word;
+      int from = word / 4 * (plane + LANES);
       FloatRuns.spreadFours(words, from, layout.group() / 4, steps, out, at + word, pitch);
     }
     FloatRuns.spread(rounded.scales(), steps, out, at + codeWords, pitch);

@@ -4,13 +4,16 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 
 import io.github.narrowcast.DType;
 import io.github.narrowcast.tile.Accelerator;
+import io.github.narrowcast.tile.RoundedLayout;
 import io.github.narrowcast.tile.RowLayout;
 import io.github.narrowcast.tile.RowLayout.Scaled;
 import io.github.narrowcast.tile.RowProducts;
+import io.github.narrowcast.tile.VectorRounding;
 
 /** Streams codes with separate scales through an accelerator, against x rounded to Q8_0. */
 final class ScaledStream extends AcceleratedStream {
   private final Scaled layout;
+  private final VectorRounding rounding;
 
   ScaledStream(Accelerator accelerator, Plan plan, Slot w) {
     this(accelerator, layout(plan, w));
@@ -19,6 +22,9 @@ final class ScaledStream extends AcceleratedStream {
   private ScaledStream(Accelerator accelerator, Scaled layout) {
     super(accelerator, layout);
     this.layout = layout;
+    RoundedLayout.Form form =
+        layout.splits() ? RoundedLayout.Form.SPLIT_VECTOR : RoundedLayout.Form.VECTOR;
+    rounding = accelerator.rounding(new RoundedLayout(form, layout.xGroup(), 0));
   }
 
   private static Scaled layout(Plan plan, Slot w) {
@@ -51,14 +57,11 @@ final class ScaledStream extends AcceleratedStream {
 
   @Override
   void prepare(Worker worker, int r, float[] x, int at) {
-    RoundedRows rounded = worker.rounded();
-    rounded.next(r, layout.xGroup(), 0);
-    layBytes(worker, rounded.codes(), rounded.codesAt, x, at);
+    worker.activations.roundVector(r, rounding, layout.splits() ? 2 : 1, x, at);
     int zero = layout.zeros() ? 0 : worker.w().sides.zeroOf(Axes.UNIT, 0);
     x[at + Scaled.X_ZERO] = (float) (layout.lift() + zero);
     int groups = worker.step.depth / layout.xGroup();
     int to = at + RowLayout.X_SCALES;
-    System.arraycopy(rounded.scales(), rounded.groupsAt, x, to, groups);
     if (layout.storage() == DType.F4E2M1) {
       RUNS.rescale(x, to, groups, 0.5f, false); // The loop doubles the codes.
     }

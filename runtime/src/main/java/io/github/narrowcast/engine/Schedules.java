@@ -160,11 +160,11 @@ final class Schedules {
     Blocked schedule = minimums ? scaledWithMinimums : scaled;
     if (schedule == null) {
       ScaledLayout layout = Groups.layout(plan, w, minimums);
-      Tile tile =
-          accelerator == null
-              ? new NibbleTile(layout, /* fetches= */ false)
-              : accelerator.scaledTile(layout);
-      schedule = new Blocked(new ScaledPanels(tile, layout));
+      schedule =
+          new Blocked(
+              accelerator == null
+                  ? new ScaledPanels(layout)
+                  : new ScaledPanels(layout, accelerator));
       if (minimums) {
         scaledWithMinimums = schedule;
       } else {

@@ -54,6 +54,7 @@ final class Worker implements AutoCloseable {
   final RowJob job = new RowJob();
   final float[] results = new float[RowProducts.RESULTS];
   final ZeroTerms zeroTerms = new ZeroTerms(this);
+  final ActivationRows activations = new ActivationRows(this);
   final Groups groups = new Groups();
   final Finisher finisher = new Finisher(this);
   final TurnedInput turnedInput = new TurnedInput(this);

@@ -34,6 +34,9 @@ public interface Accelerator {
   /** {@return the loop that rounds floats to Q8_0} */
   BlockRounding rounding();
 
+  /** {@return the loop that also lays them out} */
+  VectorRounding rounding(RoundedLayout layout);
+
   /** {@return the tile whose step is one word} */
   Tile tile(Word word);
 

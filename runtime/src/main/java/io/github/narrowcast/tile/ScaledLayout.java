@@ -23,11 +23,15 @@ package io.github.narrowcast.tile;
 public record ScaledLayout(int largest, int zero, int group, boolean minimums) {
   /** Refuses a layout that has no loop. */
   public ScaledLayout {
-    if (group != 16 && group != 32) {
-      throw new IllegalArgumentException("group is " + group + "; it must be 16 or 32");
-    }
+    requireGroup(group);
     if (largest > Byte.MAX_VALUE && zero != 128) {
       throw new IllegalArgumentException("zero is " + zero + "; with 8-bit codes it must be 128");
+    }
+  }
+
+  static void requireGroup(int group) {
+    if (group != 16 && group != 32) {
+      throw new IllegalArgumentException("group is " + group + "; it must be 16 or 32");
     }
   }
 

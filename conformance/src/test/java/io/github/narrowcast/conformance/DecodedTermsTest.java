@@ -47,6 +47,19 @@ class DecodedTermsTest {
         int n,
         int k);
 
+    @Distance("mk,kn->mn")
+    void byteGaps(
+        @In(I8) byte[] x,
+        @ZeroPoint("x") byte[] xZero,
+        @In(I8) byte[] w,
+        @Out(I32) int[] y,
+        int m,
+        int n,
+        int k);
+
+    @Contract("mk,kn->mn")
+    void nibbles(@In(I4) byte[] x, @In(I4) byte[] w, @Out(I32) int[] y, int m, int n, int k);
+
     @Contract("mk,nk->mn")
     void oddRows(
         @In(F32) float[] x,
@@ -91,6 +104,18 @@ class DecodedTermsTest {
     assertArrayEquals(Data.sums(x, w, k, (a, b) -> (a - b) * (a - b)), Data.decode(F32, y));
     terms.cosines((byte[]) stored(I8, x), (byte[]) turned(I8, w, k), y, m, n, k);
     assertCosines(x, w, k, y);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 16, 6", "3, 37, 258", "2, 1100, 70", "35, 40, 6", "4, 18, 2053"})
+  void integersThatLieAlongTheOutput(int m, int n, int k) {
+    double[] x = Data.wholeNumbers(m * k, -8, 1);
+    double[] w = Data.wholeNumbers(n * k, -8, 2);
+    int[] y = new int[m * n];
+    terms.byteGaps((byte[]) stored(I8, x), Data.bytes(-100), (byte[]) turned(I8, w, k), y, m, n, k);
+    assertArrayEquals(Data.sums(x, w, k, (a, b) -> Math.pow(a + 100 - b, 2)), Data.decode(I32, y));
+    terms.nibbles((byte[]) stored(I4, x), (byte[]) turned(I4, w, k), y, m, n, k);
+    assertArrayEquals(Data.product(x, w, k), Data.decode(I32, y));
   }
 
   @ParameterizedTest

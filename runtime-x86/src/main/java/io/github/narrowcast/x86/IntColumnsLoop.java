@@ -16,6 +16,7 @@ final class IntColumnsLoop extends SweepLoop {
   static final int STEP = 16;
 
   private final DType dtype;
+  private final boolean distances;
   private final Multiplier multiplier;
   private final Reg factor;
   private final Reg[] totals;
@@ -26,6 +27,7 @@ final class IntColumnsLoop extends SweepLoop {
   IntColumnsLoop(Simd simd, RowLayout.Ints layout) {
     super(simd);
     dtype = layout.storage();
+    distances = layout.distances();
     multiplier = Multiplier.ofShorts(simd);
     factor = simd.vector();
     totals = simd.vectors(2);
@@ -49,7 +51,14 @@ final class IntColumnsLoop extends SweepLoop {
   }
 
   private void nextShorts(Reg to) {
-    simd.op(Op.toShorts(dtype), to, RAX.at(0));
+    if (dtype.bits() == 4) {
+      // The product has each nibble of a byte at the top of a short.
+      simd.op(Op.VPMOVZXBD, to, RAX.at(0));
+      simd.op(Op.VPMULLD, to, to, simd.inMemory(1 << 24 | 1 << 12));
+      simd.shift(dtype.isSigned() ? Op.VPSRAW : Op.VPSRLW, to, to, 12);
+    } else {
+      simd.op(Op.toShorts(dtype), to, RAX.at(0));
+    }
     nextRow(1);
   }
 
@@ -57,8 +66,19 @@ final class IntColumnsLoop extends SweepLoop {
     loadSums(totals, sums);
     for (int pair = 0; pair < words.length; pair++) {
       simd.op(Op.BROADCAST_32, factor, terms.plus(pair * Integer.BYTES));
-      multiplier.accumulateEach(totals, factor, words[pair]);
+      if (distances) {
+        addDistances(words[pair]);
+      } else {
+        multiplier.accumulateEach(totals, factor, words[pair]);
+      }
     }
     storeSums(totals, sums);
+  }
+
+  private void addDistances(Reg[] pairs) {
+    for (int i = 0; i < totals.length; i++) {
+      simd.op(Op.VPSUBW, simd.scratch, factor, pairs[i]);
+      multiplier.accumulate(totals[i], simd.scratch, simd.scratch);
+    }
   }
 }

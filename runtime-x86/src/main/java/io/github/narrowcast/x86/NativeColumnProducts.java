@@ -70,7 +70,7 @@ final class NativeColumnProducts implements ColumnProducts {
     } else if (layout instanceof RowLayout.Ints ints && bits <= Short.SIZE) {
       terms = 2;
       // The tiles for bytes are faster than that for ints.
-      fewVectors = bits == Byte.SIZE ? 8 : target.isWide() ? 16 : 48;
+      fewVectors = bits <= Byte.SIZE ? 8 : target.isWide() ? 16 : 48;
       single = new Routine(target.narrowed(), simd -> new IntColumnsLoop(simd, ints).write());
       several = single;
       granule = IntColumnsLoop.STEP;

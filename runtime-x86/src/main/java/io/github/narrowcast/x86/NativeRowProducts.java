@@ -79,6 +79,8 @@ final class NativeRowProducts implements RowProducts {
               (int) bytes.storage().length(1L),
               ByteRowsLoop.maxVectors(target, bytes),
               (simd, vectors, streams) -> new ByteRowsLoop(simd, bytes, vectors).write(streams));
+      case RowLayout.Ints ints when ints.distances() || ints.splits() ->
+          throw new IllegalArgumentException("layout is " + layout + ", which has no row loop");
       case RowLayout.Ints ints ->
           new NativeRowProducts(
               target,

@@ -11,10 +11,15 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class IntColumnsTest {
   static final List<RowLayout.Ints> LAYOUTS =
-      IntRowsTest.LAYOUTS.stream().filter(layout -> layout.storage() != DType.I32).toList();
+      Stream.of(DType.I4, DType.U4, DType.I8, DType.U8, DType.I16)
+          .flatMap(
+              dtype -> Stream.of(new RowLayout.Ints(dtype, false), new RowLayout.Ints(dtype, true)))
+          .toList();
 
   private static final int COLUMNS = 48;
 
@@ -31,6 +36,13 @@ class IntColumnsTest {
         check(level, layout, page, last, 99, 32, 3);
       }
     }
+  }
+
+  @Test
+  void rowsAlongKHaveNeitherNibblesNorDistances() {
+    Loops loops = Machine.loops(Level.AVX2);
+    RefusalTest.refused("layout is", () -> loops.rowProducts(new RowLayout.Ints(DType.U4)));
+    RefusalTest.refused("layout is", () -> loops.rowProducts(new RowLayout.Ints(DType.U8, true)));
   }
 
   private void check(
@@ -53,7 +65,9 @@ class IntColumnsTest {
         int value = layout.storage().isSigned() ? code << -bits >> -bits : code;
         for (int v = 0; v < vectors; v++) {
           short term = (short) (pairs[1 + v * PITCH + k / 2] >> (k % 2 * Short.SIZE));
-          expected[2 + v * pitch + j] += term * value;
+          short difference = (short) (term - value);
+          expected[2 + v * pitch + j] +=
+              layout.distances() ? difference * difference : term * value;
         }
       }
     }

@@ -221,7 +221,7 @@ class RefusalTest {
   void loopsThatDoNotExist() {
     refused("group is 24", () -> new ScaledLayout(15, 8, 24, false));
     refused("zero is 0", () -> new ScaledLayout(255, 0, 32, false));
-    refused("storage is I4", () -> new RowLayout.Ints(DType.I4));
+    refused("storage is I9", () -> new RowLayout.Ints(DType.I9));
     refused("storage is I16", () -> new RowLayout.Bytes(DType.I16, false, Moments.SUMS));
     refused("unsignedX is true", () -> new RowLayout.Bytes(DType.I8, true, Moments.SUMS));
     refused("storage is E8M0", () -> new RowLayout.Floats(DType.E8M0, null));

@@ -62,16 +62,15 @@ final class AcceleratedStreams {
     return stream != null && grid.m <= stream.maxRows(grid) ? stream : null;
   }
 
-  private @Nullable AcceleratedColumnStream columns() {
+  /** That stream, whatever the shape. */
+  @Nullable AcceleratedColumnStream columns() {
     AcceleratedColumnStream stream = columns;
     if (stream == null && !plan.sequential) {
       if (!plan.integerSum) {
         stream = FloatColumnStream.of(accelerator, plan, w);
-      } else if (w.isNibbles() || plan.metric != null) {
-        return null;
-      } else if (plan.multipliesBytes()) {
+      } else if (plan.multipliesBytes() && !w.isNibbles() && plan.metric == null) {
         stream = new ByteColumnStream(accelerator, x, w);
-      } else if (x.intRuns && w.intRuns && Math.max(x.dtype.bits(), w.dtype.bits()) <= Short.SIZE) {
+      } else if (IntColumnStream.takes(plan, x, w)) {
         stream = intColumns();
       }
       columns = stream;
@@ -82,7 +81,7 @@ final class AcceleratedStreams {
   private IntColumnStream intColumns() {
     IntColumnStream stream = intColumns;
     if (stream == null) {
-      stream = new IntColumnStream(accelerator, w.dtype);
+      stream = new IntColumnStream(accelerator, plan, w);
       intColumns = stream;
     }
     return stream;

@@ -99,7 +99,7 @@ final class Schedules {
 
   private Schedule distances(Grid grid, boolean alongN) {
     if (alongN && grid.n >= SHORT && DecodedColumnStream.takes(plan, w)) {
-      Schedule stream = streams == null ? null : streams.columns(grid);
+      Schedule stream = streams == null ? null : streams.columns();
       if (stream == null) {
         stream = portable.columns(grid);
       }

@@ -144,12 +144,19 @@ public sealed interface RowLayout {
   /**
    * Shorts against integers, or ints against I32, into wrapping ints.
    *
-   * @param storage I8, U8, I16 or I32
+   * @param storage I8, U8, I16 or I32; for {@link ColumnProducts} also I4 or U4
+   * @param distances whether the terms are squared differences, each of which must fit a short.
+   *     Only {@link ColumnProducts} have those.
    */
-  record Ints(DType storage) implements RowLayout {
+  record Ints(DType storage, boolean distances) implements RowLayout {
     /** Refuses a layout that has no loop. */
     public Ints {
-      require(storage.isInteger() && storage.bits() % Byte.SIZE == 0, "storage", storage);
+      require(storage.isInteger() && Integer.bitCount(storage.bits()) == 1, "storage", storage);
+    }
+
+    /** The layout of products. */
+    public Ints(DType storage) {
+      this(storage, false);
     }
 
     @Override

@@ -28,7 +28,7 @@ final class OperandChoice {
     if (fewer < more && (lopsided || plan.metric != null || wastesPanels(frame, fewer, more))) {
       return sizes[aAxis] == more;
     }
-    if (depth >= 1024 && mixesSigns(plan)) {
+    if (depth >= 192 && mixesSigns(plan)) {
       return plan.a.dtype == DType.I8;
     }
     // Otherwise n follows the output.
@@ -53,7 +53,7 @@ final class OperandChoice {
 
   /**
    * Whether U8 meets I8 in an accelerator's tiles that are faster on 7 bits. They find those in I8
-   * only if it is w, which for long sums outweighs transposing the output.
+   * only if it is w, which for all but short sums outweighs transposing the output.
    */
   private static boolean mixesSigns(Plan plan) {
     DType a = plan.a.dtype;

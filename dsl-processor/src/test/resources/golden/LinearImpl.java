@@ -56,7 +56,7 @@ public final class LinearImpl implements Linear {
    * @param threads who may work on a call
    */
   public LinearImpl(Threads threads) {
-    Spi.require(2, getClass());
+    Spi.require(3, getClass());
     this.threads = Objects.requireNonNull(threads, "threads");
   }
 

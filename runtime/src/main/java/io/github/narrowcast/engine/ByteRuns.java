@@ -18,6 +18,7 @@ import static jdk.incubator.vector.VectorOperators.S2B;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import io.github.narrowcast.DType;
+import io.github.narrowcast.spi.Headers;
 import io.github.narrowcast.spi.Shuffles;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
@@ -142,6 +143,18 @@ final class ByteRuns {
       FLOAT_VECTOR
           .cast(both.lanewise(XOR, zero * 0x11111111).reinterpretAsFloats())
           .intoArray(words, i >> 2);
+    }
+  }
+
+  /** Takes the scales and the paired codes out of blocks of Q4_0, for groups from the first on. */
+  static void splitBlocks(
+      byte[] blocks, int at, int count, byte[] codes, float[] scales, int first) {
+    for (int b = 0; b < count; b++) {
+      int block = at + 18 * b;
+      scales[first + b] = Float.float16ToFloat((short) Headers.four(blocks, block));
+      BYTES_16
+          .cast(ByteVector.fromArray(SPECIES_128, blocks, block + Short.BYTES))
+          .intoArray(codes, 16 * (first + b));
     }
   }
 

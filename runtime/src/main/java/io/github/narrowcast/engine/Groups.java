@@ -5,6 +5,7 @@ import static io.github.narrowcast.engine.Chosen.RUNS;
 import io.github.narrowcast.DType;
 import io.github.narrowcast.Format;
 import io.github.narrowcast.scalar.Codes;
+import io.github.narrowcast.spi.Lanes;
 import io.github.narrowcast.spi.Unpack;
 import io.github.narrowcast.tile.BlockLayout;
 import io.github.narrowcast.tile.ScaledLayout;
@@ -94,9 +95,7 @@ final class Groups {
     if (from.suits(loop.takesSegments())) {
       loop.unpack(from.memory, offset, blocks, codes(), scales(), minimums());
     } else {
-      byte[] copy = work.bytes(blocks * format.blockBytes());
-      Elements.readUnits(from, offset, blocks * format.blockBytes(), copy, 0);
-      loop.unpack(copy, 0, blocks, codes(), scales(), minimums());
+      loop.unpack(copy(from, format, offset, blocks), 0, blocks, codes(), scales(), minimums());
     }
   }
 
@@ -126,21 +125,67 @@ final class Groups {
     reserve(rows * padded);
     w.readBytes(grid.nAxis, row, rows, grid.kAxis, k, count, codes(), count, center(w.slot()));
     int groups = rows * Math.ceilDiv(count, layout.group());
-    readSides(w, row, rows, groups, layout);
+    readSides(w, row, rows, groups, layout.group(), layout.minimums());
     if (count < padded) {
       Arrays.fill(codes(), count, padded, (byte) 0);
     }
     return rows;
   }
 
-  private void readSides(Operand w, long row, int rows, int groups, ScaledLayout layout) {
+  /**
+   * Likewise for Q4_0, or other 4-bit integers in groups of 32, whose codes stay as they are
+   * stored. A vector of zeros follows the scales and the minimums.
+   */
+  int readNibbles(Worker worker, long row, int most, boolean hasMinimums) {
+    Grid grid = worker.grid;
+    Operand w = worker.w();
+    Binding from = w.data.binding;
+    int count = worker.step.depth;
+    int rows = Math.clamp(2 * Elementwise.PIECE / count, 1, most);
+    int groups = Math.ceilDiv(count, Ggml.BLOCK);
+    reserve(rows * groups * Ggml.BLOCK);
+    int together = w.isDense(grid.nAxis, grid.kAxis, count, count) ? rows : 1;
+    for (int r = 0; r < rows; r += together) {
+      long index = w.data.index(grid.nAxis, row + r, grid.kAxis, worker.step.k);
+      if (from.slot.format == null) {
+        Elements.gather(from, index, w.stride(grid.kAxis), together * count, codes(), r * count);
+      } else {
+        split(from, index, together * groups, r * groups);
+      }
+    }
+    if (from.slot.format == null) {
+      readSides(w, row, rows, rows * groups, Ggml.BLOCK, hasMinimums);
+    }
+    RUNS.fill(scales(), rows * groups, Lanes.LANES, 0);
+    RUNS.fill(minimums(), rows * groups, Lanes.LANES, 0);
+    return rows;
+  }
+
+  private void split(Binding from, long index, int blocks, int first) {
+    long offset = from.blockOffset(Format.Q4_0, index);
+    if (from.memory instanceof byte[] bytes) {
+      ByteRuns.splitBlocks(bytes, (int) offset, blocks, codes(), scales(), first);
+    } else {
+      ByteRuns.splitBlocks(
+          copy(from, Format.Q4_0, offset, blocks), 0, blocks, codes(), scales(), first);
+    }
+  }
+
+  private byte[] copy(Binding from, Format format, long offset, int blocks) {
+    byte[] copy = work.bytes(blocks * format.blockBytes());
+    Elements.readUnits(from, offset, blocks * format.blockBytes(), copy, 0);
+    return copy;
+  }
+
+  private void readSides(
+      Operand w, long row, int rows, int groups, int group, boolean hasMinimums) {
     float[] factors = scales();
-    w.sides.groupScales(row, rows, layout.group(), factors);
-    if (layout.minimums()) {
+    w.sides.groupScales(row, rows, group, factors);
+    if (hasMinimums) {
       float[] zeros = minimums();
       RUNS.fill(zeros, 0, groups, 0);
       if (w.zero.present) {
-        w.zero.sampleGroups(row, rows, layout.group(), zeros, 0);
+        w.zero.sampleGroups(row, rows, group, zeros, 0);
       }
       float center = (float) center(w.slot());
       for (int g = 0; g < groups; g++) {

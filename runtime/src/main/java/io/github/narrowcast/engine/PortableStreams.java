@@ -41,6 +41,9 @@ final class PortableStreams {
 
   /** Likewise for rows along k. */
   @Nullable Schedule rows(Grid grid) {
+    if (Spi.VECTORS && grid.m <= 4 && grid.k >= 512 && NibbleStream.takes(plan, x, w)) {
+      return NibbleStream.INSTANCE;
+    }
     if (Spi.VECTORS && w.format != null && !w.scaledFirst) {
       if (x.quantized && w.unpack instanceof BlockDots dots) {
         // The loops need a few blocks to a row.

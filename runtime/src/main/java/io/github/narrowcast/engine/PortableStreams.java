@@ -41,7 +41,7 @@ final class PortableStreams {
 
   /** Likewise for rows along k. */
   @Nullable Schedule rows(Grid grid) {
-    if (Spi.VECTORS && grid.m <= 4 && grid.k >= 512 && NibbleStream.takes(plan, x, w)) {
+    if (Spi.VECTORS && grid.m <= 6 && grid.k >= 512 && NibbleStream.takes(plan, x, w)) {
       return NibbleStream.INSTANCE;
     }
     if (Spi.VECTORS && w.format != null && !w.scaledFirst) {

@@ -22,6 +22,12 @@ abstract class AcceleratedStream extends Streaming {
   /** The bytes of x that one pass keeps in the first-level cache. */
   private static final int X_CACHED = 24576;
 
+  /** Weights of so many elements are taken to come from memory. */
+  private static final int UNCACHED = 1 << 22;
+
+  /** The elements of a row that are then read at a time, if the loops take as many. */
+  private static final int LONG_RUN = 4096;
+
   /** Every stretch of k starts on a multiple of this. */
   static final int LONGEST_BLOCK = 256;
 
@@ -78,9 +84,10 @@ abstract class AcceleratedStream extends Streaming {
   final int depth(Grid grid) {
     int bytes = xBytes() * (int) Math.min(grid.m, products.vectors());
     boolean repeated = layout instanceof RowLayout.Blocks;
-    int most =
-        Math.min(
-            layout.maxCount(), Integer.highestOneBit(X_CACHED / (repeated ? 4 * bytes : bytes)));
+    int cached = Integer.highestOneBit(X_CACHED / (repeated ? 4 * bytes : bytes));
+    // Memory delivers long runs so much faster that a few rows of x had better leave the cache.
+    boolean waitsForW = grid.m <= 12 && !keeps(grid.m) && grid.k >= UNCACHED / Math.max(1, grid.n);
+    int most = Math.min(layout.maxCount(), Math.max(cached, waitsForW ? LONG_RUN : 0));
     if (grid.k <= most) {
       return most;
     }
@@ -136,7 +143,7 @@ abstract class AcceleratedStream extends Streaming {
 
   /** Takes the step's columns from one on, and returns the first that is refused, or their end. */
   final int accumulateFrom(Worker worker, Step step, int first) {
-    boolean keeps = keeps(step);
+    boolean keeps = keeps(step.rows);
     int room = keeps ? Kept.WORDS : 0;
     float[] x = worker.xBlock.floats(room + step.rows * PITCH);
     int xAt = room + worker.lineStart(x);
@@ -155,8 +162,8 @@ abstract class AcceleratedStream extends Streaming {
   }
 
   /** Whether decoded rows are kept. At 512 bits that takes a third pass to pay. */
-  private boolean keeps(Step step) {
-    return keeping != null && step.rows > (Platform.MANY_REGISTERS ? 2 : 1) * vectors();
+  private boolean keeps(long rows) {
+    return keeping != null && rows > (Platform.MANY_REGISTERS ? 2 : 1) * vectors();
   }
 
   private int rowsPerCall(Step step, Form form) {
@@ -187,7 +194,7 @@ abstract class AcceleratedStream extends Streaming {
     float[] sides = sides(worker, step.column + j, rows);
     float[] x = worker.xBlock.floats(0);
 
-    boolean keeps = keeps(step);
+    boolean keeps = keeps(step.rows);
     RowProducts loops = keeps ? requireNonNull(keeping) : products;
     RowProducts next = keeps ? kept : later;
     int passes = 1 + Math.ceilDiv(Math.max(0, step.rows - vectors()), next.vectors());

@@ -54,7 +54,7 @@ final class IntColumnsLoop extends SweepLoop {
     if (dtype.bits() == 4) {
       // The product has each nibble of a byte at the top of a short.
       simd.op(Op.VPMOVZXBD, to, RAX.at(0));
-      simd.op(Op.VPMULLD, to, to, simd.inMemory(1 << 24 | 1 << 12));
+      simd.op(Op.VPMULLD, to, to, simd.inMemory((1 << 24) | (1 << 12)));
       simd.shift(dtype.isSigned() ? Op.VPSRAW : Op.VPSRLW, to, to, 12);
     } else {
       simd.op(Op.toShorts(dtype), to, RAX.at(0));

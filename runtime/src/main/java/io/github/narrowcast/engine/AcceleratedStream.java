@@ -163,7 +163,7 @@ abstract class AcceleratedStream extends Streaming {
 
   /** Whether decoded rows are kept. At 512 bits that takes a third pass to pay. */
   private boolean keeps(long rows) {
-    return keeping != null && rows > (Platform.MANY_REGISTERS ? 2 : 1) * vectors();
+    return keeping != null && rows > (Platform.MANY_REGISTERS ? 2L : 1L) * vectors();
   }
 
   private int rowsPerCall(Step step, Form form) {

@@ -109,7 +109,7 @@ final class UnpackedStream extends Streaming {
     FloatVector sum2 = FloatVector.zero(FLOATS);
     FloatVector sum3 = FloatVector.zero(FLOATS);
     for (int i = 0; i < count / 4; i += LANES) {
-      int first = 4 * i >> shift;
+      int first = (4 * i) >> shift;
       FloatVector scale =
           groups
               .selectFrom(FloatVector.fromArray(FLOATS, scales, first).reinterpretAsInts())

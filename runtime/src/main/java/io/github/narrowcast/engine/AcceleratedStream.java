@@ -25,9 +25,6 @@ abstract class AcceleratedStream extends Streaming {
   /** Weights of so many elements are taken to come from memory. */
   private static final int UNCACHED = 1 << 22;
 
-  /** The elements of a row that are then read at a time, if the loops take as many. */
-  private static final int LONG_RUN = 4096;
-
   /** Every stretch of k starts on a multiple of this. */
   static final int LONGEST_BLOCK = 256;
 
@@ -85,7 +82,6 @@ abstract class AcceleratedStream extends Streaming {
     int bytes = xBytes() * (int) Math.min(grid.m, products.vectors());
     boolean repeated = layout instanceof RowLayout.Blocks;
     int cached = Integer.highestOneBit(X_CACHED / (repeated ? 4 * bytes : bytes));
-    // Memory delivers long runs so much faster that a few rows of x had better leave the cache.
     boolean waitsForW = grid.m <= 12 && !keeps(grid.m) && grid.k >= UNCACHED / Math.max(1, grid.n);
     int most = Math.min(layout.maxCount(), Math.max(cached, waitsForW ? LONG_RUN : 0));
     if (grid.k <= most) {

@@ -11,9 +11,6 @@ final class DecodedStream extends Streaming {
   /** Up to this many rows of x, it beats the blocked schedule with the float tile. */
   static final int MAX_ROWS = 32;
 
-  /** Reading w in long runs gains more than keeping x in the first-level cache. */
-  private static final int DEPTH = 4096;
-
   private final int depth;
 
   DecodedStream(Plan plan) {
@@ -22,7 +19,7 @@ final class DecodedStream extends Streaming {
         Math.max(
             ExactPanels.EXACT_DEPTH,
             plan.safeDepth == Long.MAX_VALUE ? 0 : (plan.safeDepth + 1) >> 7);
-    depth = plan.integerSum ? (int) Math.min(DEPTH, Long.highestOneBit(exact)) : DEPTH;
+    depth = plan.integerSum ? (int) Math.min(LONG_RUN, Long.highestOneBit(exact)) : LONG_RUN;
   }
 
   @Override

@@ -85,7 +85,7 @@ final class GroupStream extends Streaming {
     short[] x = (short[]) worker.xBlock.array(DType.I16, step.rows * shorts(step));
     float[] notes = worker.rowNotes.floats(2 * step.rows * count);
     for (int r = 0; r < step.rows; r++) {
-      rounded.next(r, group, 0);
+      rounded.next(r, group);
       byte[] codes = rounded.codes();
       for (int i = 0; i < step.depth; i += 2) {
         int at = r * shorts(step) + i / Ggml.BLOCK * SHORTS + i % Ggml.BLOCK / 2;

@@ -28,15 +28,13 @@ import jdk.incubator.vector.ShortVector;
 final class NibbleStream extends Streaming {
   static final NibbleStream INSTANCE = new NibbleStream();
 
-  private static final int DEPTH = 4096;
-
   /** A row of x has four planes of multipliers, and one that takes out the middle code, 8. */
   private static final int PLANES = 5;
 
-  private static final int PLANE = DEPTH / 4 + 96;
+  private static final int PLANE = LONG_RUN / 4 + 96;
 
   /** The floats between the scales of a row of x and their sums, and so on to the next row. */
-  private static final int NOTES = DEPTH / Ggml.BLOCK + LANES;
+  private static final int NOTES = LONG_RUN / Ggml.BLOCK + LANES;
 
   /** The group of each lane, which holds eight codes. */
   private static final IntVector GROUPS = IntVector.zero(INTS).addIndex(1).lanewise(LSHR, 2);
@@ -52,10 +50,9 @@ final class NibbleStream extends Streaming {
         : w.format == Format.Q4_0 && !w.scaledFirst;
   }
 
-  /** Reading w in long runs gains more than keeping x in the first-level cache. */
   @Override
   int depth(Grid grid) {
-    return DEPTH;
+    return LONG_RUN;
   }
 
   @Override
@@ -105,7 +102,7 @@ final class NibbleStream extends Streaming {
   private static void prepare(Worker worker, int r, short[] x, float[] notes) {
     Format format = worker.w().slot().format;
     RoundedRows rounded = worker.rounded();
-    rounded.next(r, Ggml.BLOCK, 0);
+    rounded.next(r, Ggml.BLOCK);
     int count = Math.ceilDiv(worker.step.depth, Ggml.BLOCK);
     byte[] codes = rounded.codes();
     // A block of Q4_0 has its second half in the high nibbles; other codes lie in order.

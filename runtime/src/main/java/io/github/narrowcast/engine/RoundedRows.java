@@ -52,11 +52,11 @@ final class RoundedRows {
   }
 
   /** Moves to a row, which it may {@link #round}. Rows are taken in order from 0. */
-  void next(int r, int group, int zero) {
+  void next(int r, int group) {
     if (r > 0 && r < ready) {
       codesAt += worker.step.depth;
     } else {
-      ready = r + round(r, group, zero);
+      ready = r + round(r, group, /* zero= */ 0);
       codesAt = 0;
     }
     groupsAt = codesAt >> Integer.numberOfTrailingZeros(group);

@@ -13,6 +13,12 @@ abstract class Streaming implements Schedule {
    */
   static final int CACHED = 8192;
 
+  /**
+   * The elements of a row that memory delivers so much faster than shorter runs, that x had better
+   * leave the first-level cache.
+   */
+  static final int LONG_RUN = 4096;
+
   private static final int JOB_ROWS = 64;
 
   @Override

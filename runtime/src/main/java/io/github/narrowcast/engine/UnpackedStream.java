@@ -19,8 +19,8 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
 /**
- * Streams rows of blocks against exact floats. A row is unpacked to bytes, which become weights in
- * registers. A lane holds four neighbours, so x is split into four planes.
+ * Streams rows of blocks against the values of x, as floats. A row is unpacked to bytes, which
+ * become weights in registers. A lane holds four neighbours, so x is split into four planes.
  */
 final class UnpackedStream extends Streaming {
   static final UnpackedStream INSTANCE = new UnpackedStream();
